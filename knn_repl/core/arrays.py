@@ -1,0 +1,44 @@
+"""Array types, and helpers for working through big arrays a piece at a time."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+Progress = Callable[[float], None]  # called with the share of a job that is done
+
+NARROW = 12  # up to this many features, numpy is faster when each column lies in one piece
+
+
+def no_progress(done: float) -> None:
+    """Ignore a progress report."""
+
+
+def part_of(progress: Progress, part: int, parts: int) -> Progress:
+    """Report the progress of one of several equal parts as progress of the whole."""
+    return lambda done: progress((part + done) / parts)
+
+
+def slices(count: int, size: int) -> list[slice]:
+    """Cut range(count) into pieces of the given size."""
+    size = max(1, size)
+    return [slice(start, start + size) for start in range(0, count, size)]
+
+
+def laid_out(rows: Floats) -> Floats:
+    """The same table in the memory order that suits its shape."""
+    return np.asfortranarray(rows) if rows.shape[1] <= NARROW else np.ascontiguousarray(rows)
+
+
+def pick(rows: Floats, which: Ints) -> Floats:
+    """rows[which], keeping the memory order."""
+    return rows.T.take(which.T, axis=1).T if rows.flags.f_contiguous else rows.take(which, axis=0)
+
+
+def along(table: NDArray[Any], columns: Ints) -> NDArray[Any]:
+    """From each row of the table, the cells in that row's columns."""
+    return table.take(columns + np.arange(0, table.size, table.shape[1])[:, None])

@@ -1,0 +1,75 @@
+"""Choose the quickest way to propose candidates: a tree for few features, a scan for many."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from knn_repl.core.arrays import Floats, Ints, pick
+from knn_repl.core.distance import Ruler
+from knn_repl.core.scaling import Scaling
+from knn_repl.core.search.copies import Copies
+from knn_repl.core.search.scan import GapScan, ProductScan, Scan
+from knn_repl.core.search.space import Space
+
+BATCH_WORK = 2e10  # multiplications between two progress reports
+
+
+class Index:
+    """Proposes the rows that are probably nearest."""
+
+    def __init__(self, rows: Floats, labels: Ints, ruler: Ruler) -> None:
+        self.copies = Copies(rows, labels)
+        self.merged = len(self.copies.leaders) < len(rows)
+        self.rows = pick(rows, self.copies.leaders) if self.merged else rows
+        self.space, self.power = Space(self.rows, ruler), ruler.power
+        self.scans: dict[bool, Scan] = {}
+        self.queries_served = 0
+
+    def prepare(self, queries: int, k: int) -> int:
+        """Get ready for a job, and return how many candidates to ask for at first."""
+        self.queries_served += queries
+        self.use_tree = self._tree_pays()
+        work = self.rows.size * (1 if self.power == 2 else 16)
+        self.batch_size = 20_000 if self.use_tree else max(8, int(BATCH_WORK / work))
+        # The tree measures straight lines, so other metrics need more of its candidates.
+        return (k + 1) * (4 if self.use_tree and self.power != 2 else 1)
+
+    def _tree_pays(self) -> bool:
+        features, rows = len(self.space.used), len(self.rows)
+        if self.queries_served < math.sqrt(rows) / 4 or self.space.dimensions > 24:
+            return False
+        return features <= 4 or (self.power == 2 and rows > 300 * 2**features)
+
+    def propose(self, queries: Floats, own: Scaling, width: int, attempt: int) -> tuple[Ints, Floats]:
+        """Candidate rows (queries, width), and a distance that all other rows exceed."""
+        if 2 * width >= len(self.rows):
+            everything = np.tile(self.copies.leaders, (len(queries), 1))
+            return everything, np.full(len(queries), np.inf)
+        points = self.space.points(queries)
+        if self.use_tree:
+            found, apart = self._ask_tree(points, width)
+        else:  # 32 bits cannot tell the rows of a tight, far-off cluster apart
+            found, apart = self._scan(precise=attempt > 1).nearest(points, width)
+        rows = self.copies.leaders[found] if self.merged else found
+        return rows, self.space.floor(apart, queries, own)
+
+    @cached_property
+    def tree(self) -> Any:
+        """A k-d tree over the points."""
+        from pykdtree.kdtree import KDTree
+
+        return KDTree(self.space.points(self.rows))
+
+    def _ask_tree(self, points: Floats, width: int) -> tuple[Ints, Floats]:
+        straight, found = self.tree.query(points, k=width)
+        # No distance is shorter than this share of the straight line.
+        share = min(1, self.space.dimensions ** (1 / self.power - 0.5))
+        return found.astype(int), straight[:, -1] * share
+
+    def _scan(self, precise: bool) -> Scan:
+        if precise not in self.scans:
+            kind = ProductScan if self.power == 2 else GapScan
+            self.scans[precise] = kind(self.rows, self.space, np.float64 if precise else np.float32)
+        return self.scans[precise]

@@ -1,0 +1,165 @@
+"""Score every row roughly, in tiles that fit the processor's cache, and propose the best.
+
+The rows are dealt into groups, and only each group's best score is kept. The best rows must lie
+in the best groups, so just those few groups are scored again to find them.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from knn_repl.core.arrays import Floats, Ints, along, slices
+from knn_repl.core.search.space import EDGE, Space
+from knn_repl.core.search.threads import CORES, in_threads
+
+TILE = 1 << 16  # scores computed at a time
+LARGEST_GROUP = 64
+
+
+class Scan(ABC):
+    """The steps that every metric shares. A score grows with the distance."""
+
+    def __init__(self, rows: Floats, space: Space, dtype: type[np.floating[Any]]) -> None:
+        self.count, self.dimensions, self.power = len(rows), space.dimensions, space.ruler.power
+        self.dtype = dtype
+        self.error = (self.dimensions + 8) * float(np.finfo(dtype).eps)
+        # One spare column for ProductScan, and spare rows so that the last group is full.
+        padded = -(-self.count // LARGEST_GROUP) * LARGEST_GROUP
+        self.points = np.zeros((padded, self.dimensions + 1), dtype)
+        space.points(rows, out=self.points[: self.count, :-1])
+
+    def nearest(self, queries: Floats, width: int) -> tuple[Ints, Floats]:
+        """The best `width` rows for each query, and a distance that no other row is under."""
+        ideal = math.sqrt(self.count / (width * (1 + self.dimensions / 4)))
+        group = min(LARGEST_GROUP, 2 ** max(0, round(math.log2(ideal))))
+        groups = self.points.reshape(-1, group, self.dimensions + 1)[: -(-self.count // group)]
+        found, limit = np.empty((len(queries), width), int), np.empty(len(queries))
+        asked = np.ones((len(queries), self.dimensions + 1), self.dtype)
+        asked[:, :-1] = queries
+
+        def search(part: slice) -> None:
+            with np.errstate(over="ignore"):
+                found[part], limit[part] = self._search_tile(asked[part], groups, width)
+
+        size = min(self._tile_height(len(groups)), (1 << 22) // (width * groups[0].size) + 1)
+        tiles = -(-len(queries) // size)
+        tiles += -tiles % CORES if tiles > 1 else 0  # an equal share for every core
+        in_threads(search, slices(len(queries), -(-len(queries) // tiles)))
+        return found, self._least_distance(limit, queries)
+
+    def _search_tile(self, queries: Floats, groups: Floats, width: int) -> tuple[Ints, Floats]:
+        layers = self._layer_scores(queries, groups)
+        best = next(layers).copy()
+        for scores in layers:
+            np.minimum(best, scores, out=best)
+        chosen, group_limit = _smallest(best, width)
+        group = groups.shape[1]
+        members = groups.take(chosen, axis=0).reshape(len(queries), width * group, -1)
+        places, row_limit = _smallest(self._own_scores(queries, members), width)
+        rows = along(chosen, places // group) * group + places % group
+        # Only scores that overflowed can let a spare row in; a limit of -inf voids the proposal.
+        limit = np.where(np.isfinite(row_limit), np.minimum(group_limit, row_limit), -np.inf)
+        return np.minimum(rows, self.count - 1), limit
+
+    def _tile_height(self, groups: int) -> int:
+        return max(1, TILE // groups)
+
+    @abstractmethod
+    def _layer_scores(self, queries: Floats, groups: Floats) -> Iterator[Floats]:
+        """The scores (queries, groups) of every group's first row, then its second, and so on."""
+
+    @abstractmethod
+    def _own_scores(self, queries: Floats, members: Floats) -> Floats:
+        """The scores of each query's own rows: members is (queries, rows, dimensions + 1)."""
+
+    @abstractmethod
+    def _least_distance(self, scores: Floats, queries: Floats) -> Floats:
+        """The smallest distance that could have been rounded to each score."""
+
+
+class ProductScan(Scan):
+    """Euclidean distance as a matrix product: |q - x|² / 2 = |q|² / 2 - q·x + |x|² / 2."""
+
+    def __init__(self, rows: Floats, space: Space, dtype: type[np.floating[Any]]) -> None:
+        super().__init__(rows, space, dtype)
+        self.points[:, -1] = self._half_squares(self.points)
+        self.points[self.count :, -1] = np.finfo(dtype).max
+
+    def _half_squares(self, points: Floats) -> Floats:
+        """|x|² / 2, less the most that rounding can add to a score on x's account."""
+        halves: Floats = np.einsum("rf,rf->r", points, points) * (0.5 - self.error)
+        return halves
+
+    def _tile_height(self, groups: int) -> int:
+        return max(TILE // groups, min(512, 4 * self.dimensions))  # tall tiles multiply faster
+
+    def _layer_scores(self, queries: Floats, groups: Floats) -> Iterator[Floats]:
+        queries[:, :-1] *= -1
+        scores = np.empty((len(queries), len(groups)), self.dtype)
+        for layer in range(groups.shape[1]):
+            yield np.matmul(queries, groups[:, layer].T, out=scores)
+
+    def _own_scores(self, queries: Floats, members: Floats) -> Floats:
+        scores: Floats = np.matmul(members, queries[:, :, None])[:, :, 0]
+        return scores
+
+    def _least_distance(self, scores: Floats, queries: Floats) -> Floats:
+        underflow = self.dimensions * float(np.finfo(self.dtype).tiny)
+        least: Floats = np.sqrt(2 * np.maximum(scores + self._half_squares(queries) - underflow, 0))
+        return least
+
+
+class GapScan(Scan):
+    """Any other metric, feature by feature: the score is the distance to the power p."""
+
+    def __init__(self, rows: Floats, space: Space, dtype: type[np.floating[Any]]) -> None:
+        super().__init__(rows, space, dtype)
+        self.points[self.count :, :-1] = 1000 * EDGE
+        self.combine = np.maximum if self.power == math.inf else np.add
+        self.exponent = 1.0 if self.power == math.inf else self.power
+        self.layers: dict[int, Floats] = {}  # by group size: (layer, feature, group)
+
+    def _terms(self, gaps: Floats) -> Floats:
+        np.abs(gaps, out=gaps)
+        return gaps if self.exponent == 1 else np.power(gaps, self.exponent, out=gaps)
+
+    def _layer_scores(self, queries: Floats, groups: Floats) -> Iterator[Floats]:
+        if groups.shape[1] not in self.layers:
+            self.layers[groups.shape[1]] = groups[:, :, :-1].transpose(1, 2, 0).copy()
+        scores, gaps = np.empty((2, len(queries), len(groups)), self.dtype)
+        for layer in self.layers[groups.shape[1]]:
+            self._terms(np.subtract(layer[0], queries[:, :1], out=scores))
+            for feature in range(1, self.dimensions):
+                np.subtract(layer[feature], queries[:, feature, None], out=gaps)
+                self.combine(scores, self._terms(gaps), out=scores)
+            yield scores
+
+    def _own_scores(self, queries: Floats, members: Floats) -> Floats:
+        terms = self._terms(members[:, :, :-1] - queries[:, None, :-1])
+        scores: Floats = self.combine.reduce(terms, axis=2)
+        return scores
+
+    def _least_distance(self, scores: Floats, queries: Floats) -> Floats:
+        underflow = self.dimensions * float(np.finfo(self.dtype).tiny)
+        distances = np.maximum(scores - underflow, 0) ** (1 / self.exponent) * (1 - 4 * self.error)
+        rounding = 2 * float(np.finfo(self.dtype).eps) * np.abs(queries).sum(axis=1)
+        least: Floats = distances - rounding - underflow
+        return least
+
+
+def _smallest(scores: Floats, count: int) -> tuple[Ints, Floats]:
+    """The positions of each row's smallest scores, and the largest of those scores."""
+    if count > 12:
+        places = scores.argpartition(count - 1, axis=1)[:, :count]
+        return places, along(scores, places[:, -1:])[:, 0]
+    scores = np.ascontiguousarray(scores)
+    cells, starts = scores.reshape(-1), np.arange(0, scores.size, scores.shape[1])
+    places = np.empty((len(scores), count), int)
+    for place in range(count):  # for a few, this beats partitioning
+        places[:, place] = best = scores.argmin(axis=1)
+        largest = cells[starts + best]
+        cells[starts + best] = np.inf
+    return places, largest
