@@ -80,9 +80,7 @@ class Classifier:
     def classify(self, query: ArrayLike, k: int) -> Vote:
         """Classify one query: a value for each feature."""
         poll = self.poll_one(query, range(k, k + 1))
-        counts = poll.votes.ravel().tolist()
-        ranked = sorted((-n, name) for name, n in zip(self.classes, counts, strict=True) if n)
-        votes = {name: -int(n) if n.is_integer() else -n for n, name in ranked}
+        votes = ranked_votes(self.classes, poll.votes.ravel().tolist())
         leaders = sorted(self.classes[number] for number in poll.leaders.ravel().nonzero()[0])
         rows, distances = poll.near.rows[0], poll.near.distances[0]
         order = np.lexsort((rows, distances))[: poll.near.last_place[0, k - 1]]
@@ -154,3 +152,9 @@ class Classifier:
             text=self.text,
             classes=self.classes,
         )
+
+
+def ranked_votes(classes: Sequence[Any], counts: Sequence[float]) -> dict[Any, float]:
+    """The classes that got votes: most first, then by name. Whole votes are integers."""
+    ranked = sorted((-n, name) for name, n in zip(classes, counts, strict=True) if n)
+    return {name: -int(n) if n.is_integer() else -n for n, name in ranked}

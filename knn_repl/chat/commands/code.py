@@ -1,0 +1,180 @@
+"""/code: the same work as a scikit-learn script. Users' text enters it only through repr."""
+
+import math
+import os
+import re
+
+import numpy as np
+
+from knn_repl.chat.arguments import Arguments
+from knn_repl.chat.conversation import Conversation, Replies
+from knn_repl.chat.files import write_atomically
+from knn_repl.chat.state import State
+from knn_repl.datasets.dataset import Feature
+from knn_repl.datasets.numbers import MISSING
+from knn_repl.refusal import Refusal
+from knn_repl.replies import Code, Note
+from knn_repl.wording import format_number
+
+SCALERS = {
+    "minmax": ["MinMaxScaler()"],
+    "zscore": ["StandardScaler()"],
+    "sigmoid": ["StandardScaler()", "FunctionTransformer(expit)"],
+    "none": [],
+}
+IMPORTS = {
+    "scipy.special": ["expit"],
+    "sklearn.compose": ["make_column_transformer"],
+    "sklearn.impute": ["SimpleImputer"],
+    "sklearn.model_selection": ["cross_val_score"],
+    "sklearn.neighbors": ["KNeighborsClassifier"],
+    "sklearn.pipeline": ["make_pipeline"],
+    "sklearn.preprocessing": ["FunctionTransformer", "MinMaxScaler", "OneHotEncoder", "StandardScaler"],
+    "knn_repl.datasets.dataset": ["load"],
+}
+TIE_RULES = [
+    "# Where the tie rules differ: scikit-learn gives a tied vote to the class that",
+    "# sorts first, and among rows equally far at the k-th place it takes those that",
+    "# it happens to find first. knn_repl reports the tie, and lets such rows share.",
+]
+
+
+def code(chat: Conversation, arguments: Arguments) -> Replies:
+    """Show the script, or write it to a file."""
+    text = script(chat.state)
+    if name := arguments.options.get("to"):
+        write_atomically(chat.files.destination(name, arguments.force), text.encode())
+        yield Note(f"Wrote {name}. It needs pandas and scikit-learn.")
+    else:
+        yield Code(text)
+
+
+def script(state: State) -> str:
+    """Read the data, prepare the features, and classify the last query or cross-validate."""
+    used = _features_that_count(state)
+    body = [*_reading(state), "", *_preparing(state, used), "", *_classifying(state), "", *_asking(state)]
+    called = set(re.findall(r"\w+", re.sub(r"""'(\\.|[^'\\])*'|"(\\.|[^"\\])*"|#.*""", "", "\n".join(body))))
+    wanted = {module: [name for name in names if name in called] for module, names in IMPORTS.items()}
+    imports = [f"from {module} import {', '.join(names)}" for module, names in wanted.items() if names]
+    return "\n".join(["import pandas as pd", *imports, "", *body, ""])
+
+
+def _features_that_count(state: State) -> dict[int, Feature]:
+    """Not those that are constant, switched off, or unknown in the query."""
+    query = state.last.query if state.last else None
+    model = state.voters(query).model
+    counts = (model.weights * model.ruler.scaling.stretch > 0) & ~np.isnan(query.values if query else 0)
+    if not counts.any():
+        raise Refusal("No feature varies and has a weight and a value, so there is nothing to script.")
+    return {n: state.dataset.features[n] for n in np.flatnonzero(counts).tolist()}
+
+
+def _reading(state: State) -> list[str]:
+    dataset, table = state.dataset, state.dataset.opened.table
+    lines = [
+        f"path = {os.path.abspath(table.path)!r}",
+        *_listed("features = [", list(map(repr, dataset.names)), "]"),
+        f"label = {dataset.label_name!r}",
+    ]
+    columns = [feature.column for feature in dataset.features]
+    marks = {table.columns[f.column].decimal for f in dataset.features if not f.words}
+    labels_plain = dataset.label_column.spellings and not dataset.label_column.spellings.merged
+    if len(marks) <= 1 and labels_plain and table.is_plain([*columns, dataset.label]):
+        return lines + _reading_with_pandas(state, marks.pop() if marks else ".")
+    return lines + _reading_with_knn_repl(state)
+
+
+def _reading_with_pandas(state: State, decimal: str) -> list[str]:
+    dataset, table = state.dataset, state.dataset.opened.table
+    named = {table.places[f.column]: f.name for f in dataset.features} | {table.places[dataset.label]: dataset.label_name}
+    text = [f.name for f in dataset.features if f.words] + [dataset.label_name]
+    in_header = table.layout.first_line == 2 and all(table.layout.header[p : p + 1] == [name] for p, name in named.items())
+    options = ["path", *([] if table.layout.sep == "," else [f"sep={table.layout.sep!r}"])]
+    options += [] if table.source.encoding == "utf_8" else [f"encoding={table.source.encoding!r}"]
+    options += [] if decimal == "." else ["decimal=','"]
+    if not in_header:
+        options += [f"skiprows={table.layout.first_line - 1}", "header=None", f"usecols={sorted(named)}"]
+        options += [f"names={[named[place] for place in sorted(named)]}"]
+    options += [f"dtype={{{', '.join(f'{name!r}: str' for name in text)}}}", "keep_default_na=False"]
+    if any(np.isnan(table.columns[table.places.index(place)].values).any() for place in named):
+        options += [f"na_values={sorted(MISSING)}"]
+    lines = _listed("data = pd.read_csv(", options, ")")
+    if state.model.rules.missing == "fill":
+        return [*lines, "data = data.dropna(subset=[label]).dropna(subset=features, how='all')"]
+    return lines + ["data = data.dropna(subset=[*features, label])"] * bool(dataset.left_out)
+
+
+def _reading_with_knn_repl(state: State) -> list[str]:
+    dataset = state.dataset
+    options = dataset.opened.read | {"label": str(dataset.label + 1)}
+    options |= {"features": ",".join(str(f.column + 1) for f in dataset.features), "missing": state.model.rules.missing}
+    return [
+        "# pandas would read this file differently, so knn_repl reads it.",
+        *_listed("table = load(", ["path", *(f"{key}={value!r}" for key, value in options.items())], ")"),
+        "data = pd.DataFrame(map(table.shown, table.rows), columns=features).fillna(float('nan'))",
+        "data[label] = [table.classes[number] for number in table.labels]",
+    ]
+
+
+def _preparing(state: State, used: dict[int, Feature]) -> list[str]:
+    rules, weights = state.model.rules, state.model.weights
+    numbers = [n for n, feature in used.items() if not feature.words]
+    lines = ["prepare = make_column_transformer("]
+    if numbers:
+        steps = ["SimpleImputer(strategy='median')"] * (rules.missing == "fill") + SCALERS[rules.scale]
+        if (weights[numbers] != 1).any() or not steps:
+            steps.append(f"FunctionTransformer(lambda x: x * [{', '.join(map(format_number, weights[numbers]))}])")
+        names = "features" if len(numbers) == len(weights) else repr([used[n].name for n in numbers])
+        lines += _part(steps, names)
+    for n in [n for n in used if n not in numbers]:
+        steps = ["SimpleImputer(strategy='most_frequent')"] * (rules.missing == "fill")
+        steps += ["OneHotEncoder(handle_unknown='ignore', sparse_output=False)"]
+        # Two different words differ in two one-hot columns, and must be exactly one weight apart.
+        shrink = "" if rules.power == math.inf else f" / 2 ** (1 / {format_number(rules.power)})"
+        lines += _part([*steps, f"FunctionTransformer(lambda x: x * {format_number(weights[n])}{shrink})"], repr([used[n].name]))
+    return [*lines, ")"]
+
+
+def _part(steps: list[str], columns: str) -> list[str]:
+    if len(steps) == 1:
+        return [f"    ({steps[0]}, {columns}),"]
+    return ["    (make_pipeline(", *(f"        {step}," for step in steps), f"    ), {columns}),"]
+
+
+def _classifying(state: State) -> list[str]:
+    rules = state.model.rules
+    metric = f"metric={rules.metric!r}" if isinstance(rules.metric, str) else f"p={rules.metric}"
+    k = state.last.k if state.last else state.k
+    return [
+        *TIE_RULES,
+        f"knn = KNeighborsClassifier({k}, {metric}, weights={rules.voting!r})",
+        "model = make_pipeline(prepare, knn)",
+    ]
+
+
+def _asking(state: State) -> list[str]:
+    if state.last is None:
+        folds = max(2, min(10, *state.dataset.class_counts().values()))
+        return [f"scores = cross_val_score(model, data[features], data[label], cv={folds})", "print(f'Accuracy: {scores.mean():.1%}')"]
+    query, dataset = state.last.query, state.dataset
+    own = None if query.line is None else dataset.row_on(query.line)
+    return [
+        *([] if own is None else [f"data = data.drop(data.index[{own}])  # line {query.line} does not vote"]),
+        "model.fit(data[features], data[label])",
+        *_listed("values = [", list(map(repr, dataset.shown(query.values))), "]"),
+        "query = pd.DataFrame([values], columns=features)",
+        "print(dict(zip(model.classes_.tolist(), model.predict_proba(query)[0].tolist())))",
+        "print('Verdict: likely', model.predict(query)[0])",
+    ]
+
+
+def _listed(start: str, items: list[str], end: str) -> list[str]:
+    """A call or list on one line if it fits, or else over several."""
+    if len(line := start + ", ".join(items) + end) <= 80:
+        return [line]
+    lines = [start, "   "]
+    for item in items:
+        if lines[-1].strip() and len(lines[-1]) + len(item) > 77:
+            lines.append("   ")
+        lines[-1] += f" {item},"
+    return [*lines, end]

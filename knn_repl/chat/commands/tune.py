@@ -1,0 +1,94 @@
+"""/tune: score every k, and with `all` every scale, metric and voting."""
+
+from itertools import product
+
+from knn_repl.chat.arguments import Arguments, span, whole_number
+from knn_repl.chat.conversation import Conversation, Replies
+from knn_repl.chat.methods import Method, part_size, read_method
+from knn_repl.core import Classifier, evaluation, splits
+from knn_repl.core.arrays import Ints, Progress, part_of
+from knn_repl.core.rules import CHOICES
+from knn_repl.refusal import Refusal
+from knn_repl.replies import Note, Table, Tuning
+
+USUAL_LAST_K = 30
+VARIED = ("scale", "metric", "voting")
+
+
+def tune(chat: Conversation, arguments: Arguments) -> Replies:
+    """Find the best k and make it the default."""
+    state, everything = chat.state, "all" in map(str.lower, arguments.words)
+    model, lines, reserved = state.model, state.dataset.lines, None
+    if "test" in arguments.options:
+        reserved = splits.holdout(model.labels, part_size(arguments.options["test"], len(lines)), state.seed)
+        rest = splits.others(reserved, len(lines))
+        model, lines = model.changed(keep=rest), lines[rest]
+    ranges = [word for word in arguments.words if span(word)]
+    method = read_method(chat, arguments.without("all", *ranges[:1]), model, lines)
+    ks = _ks(ranges[0] if ranges else None, method.trial.training_rows(len(lines)))
+    tuning = score_ks(chat, model, method, ks, part_of(chat.report, 0, 12 if everything else 1))
+    chat.state = state._replace(k=tuning.best_k, offered_k=None, tuning=tuning)
+    yield tuning
+    yield from map(Note, method.warnings)
+    if everything:
+        yield from _rank_settings(chat, model, method, ks)
+    yield _optimism() if reserved is None else _final_test(state.model, reserved, tuning.best_k)
+
+
+def _ks(typed: str | None, most: int) -> range:
+    first, last = span(typed or "") or ("1", str(min(USUAL_LAST_K, most)))
+    start, end = (whole_number(k, "k", 1, most, " (the training rows of this test)") for k in (first, last))
+    if start > end:
+        raise Refusal(f"Write the smaller k first: {end}-{start}.")
+    return range(start, end + 1)
+
+
+def score_ks(chat: Conversation, model: Classifier, method: Method, ks: range, progress: Progress) -> Tuning:
+    """Each k's score on the tested rows, beside its score on the training rows."""
+    tested = evaluation.scores(model, method.trial, ks, part_of(progress, 0, 2))
+    if len(method.trial.splits) == 1:
+        model = model.changed(keep=splits.others(method.trial.tested, len(model.rows)))
+    trained = evaluation.scores(model, evaluation.on_training_rows(model.labels), ks, part_of(progress, 1, 2))
+    total = len(method.lines)
+    scores = [
+        {"k": k, "right": right, "wrong": wrong, "tied": tied, "accuracy": right / total,
+         "training_accuracy": own / len(model.rows)}
+        for k, (right, wrong, tied), own in zip(ks, tested.tolist(), trained[:, 0].tolist(), strict=True)
+    ]  # fmt: skip
+    settings = {**model.rules._asdict(), "weights": chat.state.weights()}
+    return Tuning(method.description, settings, ks[int(tested[:, 0].argmax())], total, scores)
+
+
+def _rank_settings(chat: Conversation, model: Classifier, method: Method, ks: range) -> Replies:
+    combinations = list(product(*(CHOICES[name] for name in VARIED)))
+    rows = []
+    for number, values in enumerate(combinations):
+        variant = model.changed(**dict(zip(VARIED, values, strict=True)))  # type: ignore[arg-type]
+        right = evaluation.scores(variant, method.trial, ks, part_of(chat.report, number + 2, len(combinations) + 2))[:, 0]
+        best = int(right.argmax())
+        rows.append((-int(right[best]), number, ks[best]))
+    table = [
+        [*combinations[number], k, -score, f"{-score / len(method.lines):.1%}"]
+        for score, number, k in sorted(rows)
+    ]
+    yield Table("ranking", "Every setting with its best k:", [*VARIED, "k", "right", "accuracy"], table)
+    changes = [f"/set {name} {value}" for name, value in zip(VARIED, table[0], strict=False) if getattr(model.rules, name) != value]
+    if changes:
+        yield Note(f"To use the winner: {', '.join(changes)}, /k {table[0][3]}")
+
+
+def _optimism() -> Note:
+    return Note(
+        "The winner's score is optimistic, because the same rows chose it. For a fair one, add "
+        "test=20%, which keeps rows out of the tuning and tests on them once."
+    )
+
+
+def _final_test(model: Classifier, reserved: Ints, k: int) -> Note:
+    trial = evaluation.on_splits(model.labels, [reserved])
+    right, total = int(evaluation.scores(model, trial, range(k, k + 1))[0, 0]), len(reserved)
+    low, high = evaluation.wilson_interval(right, total)
+    return Note(
+        f"Final test of k={k} on {total:,} rows that had no part in choosing it: {right:,} right, "
+        f"{right / total:.1%} (95% interval {low:.1%} to {high:.1%}). This is the score to report."
+    )

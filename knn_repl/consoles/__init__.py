@@ -1,0 +1,1 @@
+"""The only code that reads the keyboard or prints. Every console drives a Session."""

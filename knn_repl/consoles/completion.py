@@ -1,0 +1,94 @@
+"""Complete commands, options, datasets, columns, words and paths."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+
+from knn_repl.chat.commands import COMMANDS, OPTIONS, Command
+from knn_repl.chat.conversation import Conversation
+from knn_repl.datasets.cards import DATA, built_in_cards
+from knn_repl.wording import visible
+
+LAST_WORD = re.compile(r"""(?:([a-z]+)=)?(?:[^\s"]*,)?("[^"]*|[^\s",]*)$""")
+MOST_OFFERS = 200
+
+
+class ChatCompleter(Completer):
+    """Offers whatever fits the word before the cursor."""
+
+    def __init__(self, chat: Conversation) -> None:
+        self.chat = chat
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+        """prompt_toolkit calls this for every key or Tab."""
+        text = document.text_before_cursor.lstrip()
+        name, space, rest = text.partition(" ")
+        if name[:1] == "/" and space and (command := COMMANDS.get(name[1:].lower())):
+            yield from self._in_command(command, rest[-500:])
+            return
+        if text.startswith("/"):
+            for command in COMMANDS.values():
+                if command.name.startswith(text[1:].lower()):
+                    yield Completion(f"/{command.name}", -len(text), display_meta=command.summary)
+        if event.completion_requested or (text and not text[0].isdigit() and text[0] != "/"):
+            yield from _matching(text, self.chat.question.choices, quote=False)
+        if event.completion_requested and text and self.chat.loaded is None:
+            yield from _matching(text, _paths(text), quote=False)
+
+    def _in_command(self, command: Command, text: str) -> Iterator[Completion]:
+        found = LAST_WORD.search(text)
+        if found is None or text.count('"') % 2 != found[2].startswith('"'):
+            return
+        option, word, before = found[1], found[2], text[: found.start()].split()
+        if option:
+            kinds = OPTIONS[option].values if option in command.options else ()
+        else:
+            kinds = (*command.completes, *(f"{name}=" for name in command.options))
+        offers = (offer for kind in kinds for offer in self._expand(kind, word.lstrip('"'), before))
+        yield from _matching(word, offers, quote=True)
+
+    def _expand(self, kind: str, word: str, before: list[str]) -> Iterable[str]:
+        """A kind in angle brackets stands for all the things of that kind."""
+        dataset = self.chat.loaded.dataset if self.chat.loaded else None
+        opened = self.chat.unlabelled or (dataset.opened if dataset else None)
+        match kind:
+            case "<path>":
+                return _paths(word)
+            case "<dataset>":
+                return built_in_cards()
+            case "<command>":
+                return COMMANDS
+            case "<lesson>":
+                return (path.stem.partition("-")[2] for path in sorted(DATA.glob("lessons/*.toml")))
+            case "<column>":
+                return opened.table.names if opened else ()
+            case "<feature>":
+                return dataset.names if dataset else ()
+            case "<setting>":
+                from knn_repl.core.rules import CHOICES
+
+                return CHOICES.get(before[0], ()) if before else (*CHOICES, "seed")
+        return [kind]
+
+
+def _matching(word: str, offers: Iterable[str], quote: bool) -> Iterator[Completion]:
+    start = word.lstrip('"').casefold()
+    fitting = [offer for offer in offers if offer.casefold().startswith(start) and offer.isprintable()]
+    for offer in fitting[:MOST_OFFERS]:
+        closing = "" if offer.endswith(os.sep) else '"'
+        text = f'"{offer}{closing}' if quote and re.search(r"[\s,]", offer) else offer
+        if text != word:
+            yield Completion(text, -len(word), display=visible(offer))
+
+
+def _paths(typed: str) -> list[str]:
+    folder, start = os.path.split(typed)
+    try:
+        with os.scandir(os.path.expanduser(folder) or ".") as entries:
+            names = [e.name + os.sep * e.is_dir() for e in entries if start or e.name[0] != "."]
+    except (OSError, ValueError):
+        return []
+    return sorted(os.path.join(folder, name) for name in names)

@@ -1,0 +1,166 @@
+"""The conversation in a real terminal, on prompt_toolkit."""
+
+import re
+import shutil
+import sys
+import threading
+import time
+from collections import deque
+from contextlib import suppress
+from importlib import import_module
+
+from prompt_toolkit import PromptSession, print_formatted_text
+from prompt_toolkit.formatted_text import FormattedText
+from prompt_toolkit.history import FileHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+
+from knn_repl.chat.conversation import Conversation
+from knn_repl.chat.files import user_folder
+from knn_repl.consoles.completion import ChatCompleter
+from knn_repl.consoles.session import Entry, Session
+from knn_repl.consoles.style import STYLE, fragments
+from knn_repl.replies import Drawing, Line
+from knn_repl.views.lines import plain, prose, whole
+from knn_repl.wording import fitted, format_value, width_of
+
+
+class Terminal:
+    """Reads lines with completion and history, and prints the replies in colour."""
+
+    def __init__(self, session: Session, first: list[str]) -> None:
+        self.session, self.chat = session, session.chat
+        self.queue = deque(first)  # lines that are typed for the user, such as a paste
+        self.draft = ""  # the unfinished last line of a paste
+        self.progress = ProgressLine()
+        self.chat.report, self.chat.keeps_progress = self.progress.update, True
+        self.reader: PromptSession[str] = PromptSession(
+            history=QuietHistory(str(user_folder() / "history")),
+            completer=ChatCompleter(self.chat),
+            key_bindings=self._paste_binding(),
+            bottom_toolbar=lambda: toolbar(self.chat),
+            reserve_space_for_menu=4,
+            style=STYLE,
+        )
+
+    def run(self) -> None:
+        """Until /quit or Ctrl-D."""
+        # While the user reads the first question, load what the answer will need.
+        threading.Timer(0.3, import_module, ["numpy"]).start()
+        while not self.chat.finished:
+            try:
+                self._step()
+            except EOFError:
+                return
+            except KeyboardInterrupt:  # in a job, or while printing
+                self.queue.clear()
+                self.progress.clear()
+                self.session.record.append(Entry("note", "a job was stopped with Ctrl-C"))
+                self._print([whole(""), whole("Stopped. Everything else is as it was.")])
+
+    def _step(self) -> None:
+        self._measure_window()
+        self._print(self.session.hint())
+        try:
+            line = self._next_line()
+        except KeyboardInterrupt:
+            self.queue.clear()
+            self._print(self.session.interrupt().lines or [whole("Ctrl-D or /quit leaves.", "quiet")])
+            return
+        self._measure_window()
+        self.progress.start()
+        response = self.session.send(line)
+        self.progress.clear()
+        self._print(response.lines)
+        for reply in response.replies:
+            if isinstance(reply, Drawing) and reply.live and not self.queue:
+                from knn_repl.consoles.live import run_live
+
+                self.queue.extend(run_live(reply.live))
+
+    def _next_line(self) -> str:
+        if self.queue:
+            self._print([[("prompt", self.session.prompt), *whole(self.queue[0].replace("\t", " "))]])
+            return self.queue.popleft()
+        draft, self.draft = self.draft, ""
+        line, *more = self.reader.prompt([("class:prompt", self.session.prompt)], default=draft).split("\n")
+        self.queue.extend(more)
+        return line
+
+    def _paste_binding(self) -> KeyBindings:
+        bindings = KeyBindings()
+
+        @bindings.add(Keys.BracketedPaste)
+        def paste(event: KeyPressEvent) -> None:
+            """Each finished line of a paste is entered, as if it had been typed."""
+            first, *more = re.split(r"\r\n?|\n", event.data)
+            event.current_buffer.insert_text(first)
+            if more:
+                self.draft = more.pop()
+                self.queue.extend(more)
+                event.current_buffer.validate_and_handle()
+
+        return bindings
+
+    def _measure_window(self) -> None:
+        columns, lines = shutil.get_terminal_size()
+        self.chat.window = (min(max(columns, 20), 400), min(max(lines, 10), 200))
+
+    def _print(self, lines: list[Line]) -> None:
+        """Lines that scripts need whole are wrapped here, between words."""
+        columns, fitting = self.chat.window[0], []
+        for line in lines:
+            too_long = len(line) == 1 and line[0][0] in ("error", "tie", "verdict") and width_of(plain(line)) > columns
+            fitting += list(prose(plain(line), columns, line[0][0])) if too_long else [line]
+        if fitting:
+            print_formatted_text(FormattedText(fragments(fitting)), style=STYLE, end="")
+
+
+def toolbar(chat: Conversation) -> str:
+    """The dataset and the settings that matter most."""
+    parts = ["no dataset yet"]
+    if state := chat.loaded:
+        rules = state.model.rules
+        others = [f"{name} {value}" for name, value in list(rules._asdict().items())[2:] if value != rules._field_defaults[name]]
+        parts = [fitted(state.dataset.opened.name, 24), f"k={state.k}", f"scale {rules.scale}", format_value(rules.metric)]
+        parts += others + ["weighted"] * bool(state.weights())
+    parts.append("/hint /skip" if chat.lesson else "/help")
+    return fitted(f" {' | '.join(parts)} ", chat.window[0] - 1)
+
+
+class ProgressLine:
+    """A percentage on standard error, once a job has taken half a second."""
+
+    def __init__(self) -> None:
+        self.start()
+
+    def start(self) -> None:
+        """A job begins."""
+        self.next_time, self.shown = time.monotonic() + 0.5, False
+
+    def update(self, done: float) -> None:
+        """The job has come this far."""
+        if time.monotonic() >= self.next_time:
+            self.next_time, self.shown = time.monotonic() + 0.1, True
+            print(f"\rWorking: {done:4.0%} (Ctrl-C stops) ", end="", file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        """The job is over."""
+        if self.shown:
+            print(f"\r{' ' * 32}\r", end="", file=sys.stderr, flush=True)
+
+
+class QuietHistory(FileHistory):
+    """History is a convenience: where it cannot be read or written, go on without it."""
+
+    def load_history_strings(self) -> list[str]:
+        """The earlier lines, newest first."""
+        with suppress(OSError):
+            return list(super().load_history_strings())[:1000]
+        return []
+
+    def store_string(self, string: str) -> None:
+        """Add a line. The folder is private, since lines may hold people's data."""
+        with suppress(OSError, UnicodeError):
+            user_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+            super().store_string(string)

@@ -1,0 +1,81 @@
+"""A column of a table, and whether it holds numbers or words."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from knn_repl.core.arrays import Flags, Floats, Ints
+from knn_repl.datasets.numbers import cell_value, is_number, proven_mark, two_readings
+from knn_repl.datasets.spelling import Spellings, group_spellings
+
+
+class Column(NamedTuple):
+    """Numbers, or codes for words; NaN where a cell is missing or unreadable."""
+
+    values: Floats
+    spellings: Spellings | None = None  # None for numbers
+    decimal: str = "."
+    typos: tuple[tuple[int, str], ...] = ()  # (row, cell) for what is not a number among numbers
+
+    @property
+    def words(self) -> list[str] | None:
+        """What the codes stand for."""
+        return None if self.spellings is None else self.spellings.words
+
+    def without(self, rows: Flags) -> "Column":
+        """The column with some rows made missing."""
+        return self._replace(values=np.where(rows, np.nan, self.values))
+
+
+class Ambiguous(Exception):
+    """A column's numbers could use either decimal mark. The argument is a cell that shows it."""
+
+
+def word_column(codes: Ints, given: list[str], keep_case: bool | None) -> Column:
+    """Read a column as words."""
+    counts = np.bincount(codes, minlength=len(given)).tolist()
+    spellings = group_spellings(given, counts, keep_case)
+    values = np.array(spellings.codes, float)
+    values[values < 0] = np.nan
+    return Column(values[codes], spellings)
+
+
+def number_column(codes: Ints, given: list[str], decimal: str) -> Column:
+    """Read a column as numbers."""
+    values = np.array([cell_value(cell, decimal) for cell in given])[codes]
+    typos = np.flatnonzero(np.isinf(values))
+    values[typos] = np.nan
+    return Column(values, None, decimal, tuple((row, given[codes[row]]) for row in typos.tolist()))
+
+
+def holds_numbers(column: Column) -> bool:
+    """Whether the unreadable cells are slips or markers in a column of numbers."""
+    numbers, slips = column.values[~np.isnan(column.values)], [cell for _, cell in column.typos]
+    if len(slips) > len(numbers) or not len(numbers):
+        return not slips
+    if len(slips) <= 2 or all(is_number(cell) or cell.startswith("#") for cell in set(slips)):
+        return True
+    if len(np.unique(numbers)) <= 12 and len(set(slips)) <= len(slips) / 3:
+        return False  # categories such as 0, 1, 2, 3+
+    return len(slips) <= len(numbers) / 10 or len(set(slips)) <= 3
+
+
+def could_hold_numbers(given: list[str]) -> bool:
+    """A quick look that spares reading a million names as numbers."""
+    return len(given) < 200 or any(map(is_number, given[:: len(given) // 200]))
+
+
+def decimal_mark(cells: list[str], in_file: str | None, sep: str) -> str:
+    """The column's own evidence, else the file's, else what goes with the separator."""
+    mark = proven_mark(cells) or in_file
+    unclear = [] if mark else [cell for cell in cells if two_readings(cell)]
+    if not unclear:
+        return mark or "."
+    used = "," if "," in unclear[0] else "."
+    if sep == "," or (used == "." and sep != ";"):
+        return "."
+    bare = any(re.fullmatch(r"\s*-?\d{3}\s*", cell) for cell in cells)
+    if sep == ";" and not bare and not all(re.search(r"00\D*$", cell) for cell in unclear):
+        return used
+    raise Ambiguous(unclear[0])

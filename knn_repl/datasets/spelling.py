@@ -1,0 +1,99 @@
+"""Decide which spellings mean the same word."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from knn_repl.datasets.numbers import MISSING
+from knn_repl.refusal import unknown
+
+INVISIBLE = "\0\u200b\ufeff"
+SHORT_ANSWERS = {"y", "n", "m", "f", "t", "no", "ok"}  # typed in either case by habit
+
+
+class Spellings(NamedTuple):
+    """The distinct words of a column."""
+
+    words: list[str]  # in alphabetical order, each in its commonest spelling
+    codes: list[int]  # for each spelling given, its word; -1 for a missing value
+    merged: dict[str, list[str]]  # a word's other spellings
+    case_kept: bool  # some words differ only by case, and were kept apart
+
+
+def tidy(text: str) -> str:
+    """Without outer spaces, and with accents composed."""
+    return unicodedata.normalize("NFC", text.strip().strip(INVISIBLE).strip())
+
+
+def fold(text: str, keep_case: bool = False) -> str:
+    """A form that is the same for spellings that differ by outer spaces, Unicode form or case."""
+    text = unicodedata.normalize("NFKC", tidy(text))
+    return text if keep_case else text.casefold()
+
+
+def name_key(name: str) -> str:
+    """A form of a column name in which `City MPG` and `city_mpg` are the same."""
+    return re.sub(r"[\s_.-]+", " ", fold(name)).strip()
+
+
+def position(name: str, names: Sequence[str]) -> int | None:
+    """Where a name stands in a list: spelt exactly, or else loosely."""
+    if name in names:
+        return names.index(name)
+    keys = [name_key(other) for other in names]
+    return keys.index(name_key(name)) if name_key(name) in keys else None
+
+
+def find(name: str, names: Sequence[str], kind: str = "column") -> int:
+    """The position of something that a user gave by name or by 1-based number."""
+    found = position(name, names)
+    number = re.fullmatch(r"(?:col)?([0-9]{1,6})", name)
+    if found is None and number and 1 <= int(number[1]) <= len(names):
+        return int(number[1]) - 1
+    if found is None:
+        raise unknown(kind, name, names)
+    return found
+
+
+def word_codes(words: Sequence[str], known: Sequence[str]) -> list[int | None]:
+    """Each word's position among the known ones, however it is spelt."""
+    loose = {fold(word): code for code, word in enumerate(known)}
+    exact = {fold(word, keep_case=True): code for code, word in enumerate(known)}
+    if len(loose) < len(exact):  # case tells the known words apart
+        loose = {}
+    return [exact.get(fold(word, keep_case=True), loose.get(fold(word))) for word in words]
+
+
+def group_spellings(given: list[str], counts: list[int], keep_case: bool | None) -> Spellings:
+    """Group a column's spellings into words. Spellings that no row uses are dropped."""
+    used = [(n, text) for n, text in enumerate(given) if counts[n] and tidy(text) not in MISSING]
+    if keep_case is None:
+        keep_case = len(used) < 1000 and _case_has_meaning({fold(text, True) for _, text in used})
+    groups = defaultdict(list)
+    for number, text in used:
+        groups[fold(text, keep_case)].append(number)
+    named = {_commonest(given, counts, group): group for group in groups.values()}
+    words, codes, merged = sorted(named), [-1] * len(given), {}
+    for code, word in enumerate(words):
+        for number in named[word]:
+            codes[number] = code
+        if len(named[word]) > 1:
+            merged[word] = sorted(given[n] for n in named[word] if given[n] != word)
+    return Spellings(words, codes, merged, keep_case and len({*map(fold, words)}) < len(words))
+
+
+def _commonest(given: list[str], counts: list[int], group: list[int]) -> str:
+    if len(group) == 1:
+        return tidy(given[group[0]])
+    return min((-counts[number], tidy(given[number])) for number in group)[1]
+
+
+def _case_has_meaning(words: set[str]) -> bool:
+    """True for letters (a, A, b, B) and genotypes (AA, Aa, aa), where both cases abound."""
+    folded = [word.casefold() for word in words]
+    paired = {word for word in folded if folded.count(word) > 1}
+    if any(len(word) > 2 for word in paired) or set(folded) <= SHORT_ANSWERS:
+        return False
+    return len(paired) >= 3 or 2 * len(paired) > len(set(folded))

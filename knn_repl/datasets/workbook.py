@@ -1,0 +1,105 @@
+"""Read one sheet of an .xlsx, .xls or .ods workbook as rows of text."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from typing import IO, Any
+
+from knn_repl.datasets.limits import MOST_BYTES, MOST_SHEET_CELLS, check_limit
+from knn_repl.refusal import Refusal, missing_extra, unknown
+from knn_repl.wording import listing
+
+XLSX_CELL = re.compile(rb"""\sr=["']([A-Z]{1,3})(\d+)["']""")
+ODS_PART = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(\s[^>]*)?>")
+
+
+def read_sheet(name: str, data: bytes, sheet: str | None) -> tuple[list[list[str]], str]:
+    """The rows of the named sheet, or of the first with a table in it, and a description."""
+    try:
+        from python_calamine import CalamineWorkbook
+    except ImportError:
+        raise missing_extra("Reading a workbook", "excel") from None
+    try:
+        if data.startswith(b"PK"):
+            _check_unpacked_size(name, data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        chosen = _choose(name, book, sheet)
+        cells = book.get_sheet_by_name(chosen).to_python(skip_empty_area=False)
+    except (Refusal, KeyboardInterrupt, MemoryError):
+        raise
+    except BaseException:  # damage surfaces as many kinds of error, a Rust panic among them
+        raise Refusal(
+            f"{name} is damaged, locked by a password or not a workbook. Save it again as .xlsx or CSV."
+        ) from None
+    others = [other for other in book.sheet_names if other != chosen]
+    form = f"sheet {chosen}" + (f" (sheet= also offers {listing(others)})" if others else "")
+    return [[_as_text(cell) for cell in row] for row in cells], form
+
+
+def _choose(name: str, book: Any, sheet: str | None) -> str:
+    sheets: list[str] = book.sheet_names
+    if sheet is None:
+        for candidate in sheets:
+            content = book.get_sheet_by_name(candidate)
+            if content.height > 1 and content.width > 1:
+                return candidate
+        return sheets[0]
+    known = {str(number): title for number, title in enumerate(sheets, 1)}
+    known |= {title.casefold(): title for title in sheets}
+    if sheet.casefold() not in known:
+        raise unknown(f"sheet in {name} called", sheet, sheets)
+    return known[sheet.casefold()]
+
+
+def _as_text(cell: object) -> str:
+    """A cell as Excel shows it, on one line so that line numbers are row numbers."""
+    return f"{cell:.15g}" if isinstance(cell, float) else re.sub(r"[\r\n]+", " ", str(cell))
+
+
+def _check_unpacked_size(name: str, data: bytes) -> None:
+    """A small workbook can unpack hugely, or name one far cell that makes a huge grid."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        unpacked = sum(part.file_size for part in archive.infolist())
+        check_limit(f"{name}, unpacked,", unpacked, MOST_BYTES, "bytes")
+        for part in archive.namelist():
+            if part == "content.xml" or re.fullmatch(r"xl/worksheets/[^/]*\.xml", part):
+                with archive.open(part) as xml:
+                    for cells in (_ods_extents if part == "content.xml" else _xlsx_extents)(xml):
+                        check_limit(f"A sheet of {name}", cells, MOST_SHEET_CELLS, "cells")
+
+
+def _pieces(xml: IO[bytes]) -> Iterator[bytes]:
+    """The XML in pieces that do not cut a tag."""
+    rest = b""
+    while piece := xml.read(1 << 20):
+        whole, _, rest = (rest[-10_000:] + piece).rpartition(b">")
+        yield whole + b">"
+
+
+def _xlsx_extents(xml: IO[bytes]) -> Iterator[int]:
+    """The size of the grid so far, from cell names such as AB12."""
+    rows = columns = 0
+    for piece in _pieces(xml):
+        if cells := XLSX_CELL.findall(piece):
+            letters, digits = zip(*cells, strict=True)
+            last = max(set(letters), key=lambda column: (len(column), column))
+            columns = max(columns, sum((c - 64) * 26**i for i, c in enumerate(reversed(last))))
+            rows = max(rows, *map(int, set(digits)))
+        yield rows * columns
+
+
+def _ods_extents(xml: IO[bytes]) -> Iterator[int]:
+    """The size of the grid so far, from rows and cells that may each be repeated."""
+    row = column = widest = 0
+    for piece in _pieces(xml):
+        for kind, attributes in ODS_PART.findall(piece):
+            repeats = re.search(rb"""-repeated=["'](\d+)""", attributes)
+            count = int(repeats[1]) if repeats else 1
+            if kind == b"-cell":
+                column += count
+                if b"value-type" in attributes:
+                    widest = max(widest, column)
+                    yield row * widest
+            else:
+                row, column, widest = (row + count, 0, widest) if kind else (0, 0, 0)

@@ -1,0 +1,192 @@
+"""What the conversation can say. Replies are plain, immutable data; views put them into words.
+
+With --json, a reply's class name in lower case is its `type`, and its fields are the other keys.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+Value = str | float | None  # a word, a number, or unknown
+Record = dict[str, Any]
+Line = list[tuple[str, str]]  # pieces of (style, text)
+
+
+class Question(NamedTuple):
+    """What the conversation is waiting for."""
+
+    name: str
+    default: str = ""  # what Enter means
+    hint: tuple[str, ...] = ()  # lines shown above the prompt
+    choices: Sequence[str] = ()  # for completion
+
+
+class Note(NamedTuple):
+    """Something worth knowing."""
+
+    message: str
+
+
+class Heading(NamedTuple):
+    """The start of a lesson or of one of its steps."""
+
+    message: str
+
+
+class Tip(NamedTuple):
+    """What to try next. Left out of JSON."""
+
+    message: str
+
+
+class Aside(NamedTuple):
+    """A note about this computer, which a transcript does not check."""
+
+    message: str
+
+
+class Error(NamedTuple):
+    """A refused line."""
+
+    message: str
+
+
+class Table(NamedTuple):
+    """Rows of values under a caption."""
+
+    name: str
+    caption: str
+    headers: list[str]
+    rows: list[list[Any]]
+    hidden: int = 0  # further rows that are not shown
+    more: str = "show=all"  # what to add to the command to see them
+    digits: int = 15  # significant digits on screen
+
+
+class Dataset(NamedTuple):
+    """What was understood of a table."""
+
+    name: str
+    rows: int
+    skipped: int
+    features: list[str]
+    label: str
+    classes: dict[str, int]
+    ignored: dict[str, str]
+    left_out: dict[str, Record]  # by reason: `rows`, and the first few `lines`
+    text_features: list[str]
+    weights: dict[str, float]  # those that are not 1
+    scale: str
+    k: int
+    credit: str
+    generated: bool
+    reading: Record | None  # how the user's own file was read
+
+
+class Verdict(NamedTuple):
+    """The result of one vote."""
+
+    query: dict[str, Value]
+    k: int
+    votes: dict[str, float]
+    winner: str | None
+    tied: list[str]
+    try_k: list[int]
+    wording: str  # the card's words for the winner
+    weighted: bool
+    shared: Record | None  # `rows` equally far that split the last `places`, if it mattered
+    level_with: list[str]  # the classes that the winner beat only by `ties nearest`
+    line: int | None  # for `row N`
+    truth: str | None
+
+
+class Explanation(NamedTuple):
+    """How the distance to the nearest row comes about."""
+
+    line: int
+    label: str
+    scale: str
+    metric: str | float
+    steps: list[Record]  # one for each feature
+    total: float  # of the steps' terms
+    distance: float
+    shares: dict[str, float]
+    drowning: str | None  # a feature that outweighs all the others
+    by_k: list[Record]  # runs of k: `first`, `last`, `winner`
+    elsewhere: list[Record]  # tools that would answer otherwise: `tool`, `winner`, `votes`, `rules`
+
+
+class Evaluation(NamedTuple):
+    """How a test went."""
+
+    method: str
+    k: int
+    settings: Record
+    right: int
+    wrong: int
+    tied: int
+    total: int
+    accuracy: float
+    interval: tuple[float, float]
+    baseline: float
+    commonest: str
+    balanced_accuracy: float
+    confusion: dict[str, dict[str, int]]
+    ties: dict[str, int]  # by true class
+    classes: dict[str, Record]  # `rows`, `precision`, `recall`, `f1`
+
+
+class Tuning(NamedTuple):
+    """The score of every k."""
+
+    method: str
+    settings: Record
+    best_k: int
+    total: int
+    scores: list[Record]  # `k`, `right`, `wrong`, `tied`, `accuracy`, `training_accuracy`
+
+
+class Code(NamedTuple):
+    """A Python script."""
+
+    text: str
+
+
+class Drawing(NamedTuple):
+    """A picture made of characters."""
+
+    kind: str
+    lines: list[Line]
+    live: Any = None  # a view that a terminal can keep redrawing; not part of the JSON
+
+
+class Score(NamedTuple):
+    """How a lesson went."""
+
+    lesson: str
+    right: int  # at the first try
+    total: int
+    finished: bool
+    recap: list[str]
+
+
+class SaveRequest(NamedTuple):
+    """Asks the console, which knows what was on screen, to write the transcript."""
+
+    path: Path
+    name: str
+
+
+Reply = (
+    Note | Heading | Tip | Error | Table | Dataset | Verdict | Explanation | Evaluation | Tuning | Code
+    | Drawing | Score | Aside | SaveRequest
+)  # fmt: skip
+
+
+def as_record(reply: Reply) -> Record:
+    """A reply as JSON-ready data."""
+    record = {"type": type(reply).__name__.lower(), **reply._asdict()}
+    if isinstance(reply, Drawing):
+        del record["live"]
+        record["lines"] = ["".join(text for _, text in line) for line in reply.lines]
+    return record

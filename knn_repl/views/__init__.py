@@ -1,0 +1,1 @@
+"""Put replies into words (text.py) or JSON (jsonl.py)."""

@@ -1,0 +1,122 @@
+"""The arithmetic of a distance, written so that it can be redone on paper."""
+
+from collections.abc import Iterator
+
+from knn_repl.core.rules import Rules
+from knn_repl.replies import Explanation, Record
+from knn_repl.views.lines import Lines, prose
+from knn_repl.wording import format_number, format_value, format_votes, listing
+
+MOST_STEPS = 6
+FORMULAS = {
+    "minmax": "scaled = (value - min) / (max - min)",
+    "zscore": "scaled = (value - mean) / deviation",
+    "sigmoid": "scaled = s((value - mean) / deviation), where s(z) = 1 / (1 + e^-z)",
+    "none": "values are not scaled",
+}
+RULES = {
+    ("textbook", "equidistant"): "takes equally far rows in file order",
+    ("textbook", "ties"): "gives a tie to the class it met first",
+    ("scikit-learn", "equidistant"): "takes equally far rows as it finds them (here: in file order)",
+    ("scikit-learn", "ties"): "gives a tie to the class that sorts first",
+    ("R", "equidistant"): "lets all equally far rows vote",
+    ("R", "ties"): "settles a tie at random",
+}
+TOOLS = {"textbook": "Textbook code", "scikit-learn": "scikit-learn", "R": "R's knn"}
+
+
+def show(why: Explanation, width: int) -> Lines:
+    """The working, then each feature's share, then the verdict under other choices."""
+    yield from prose(f"The distance to line {why.line} ({FORMULAS[why.scale]}):", width)
+    for line in _working(why):
+        yield from prose(f"  {line}", width, indent="      ")
+    yield []
+    for sentence in (*_shares(why), _by_k(why), *map(_other_tool, why.elsewhere)):
+        yield from prose(sentence, width, indent="  ")
+
+
+def _short(value: float) -> str:
+    return format_number(value, 4)
+
+
+def _signed(value: float, digits: int) -> str:
+    """A number that follows a minus sign."""
+    return f"({format_number(value, digits)})" if value < 0 else format_number(value, digits)
+
+
+def _working(why: Explanation) -> Iterator[str]:
+    power, steps = Rules(metric=why.metric).power, why.steps
+    if len(steps) > MOST_STEPS:
+        steps = sorted(steps, key=lambda step: -step["term"])[: MOST_STEPS // 2]
+    for step in steps:
+        yield from _step(step, why.scale)
+    exponent = "" if power in (1, float("inf")) else f"^{format_number(power)}"
+    terms = [_short(step["gap"]) + exponent for step in steps]
+    if len(steps) < len(why.steps):
+        rest = [step["term"] for step in why.steps if step not in steps]
+        combined = _short(max(rest) if why.metric == "chebyshev" else sum(rest))
+        yield f"the other {len(rest)} features, worked out alike, give {combined}"
+        terms.append(combined)
+    total = " + ".join(terms)
+    if why.metric == "chebyshev":
+        total = f"the largest of {', '.join(terms)}"
+    elif power == 2:
+        total = f"sqrt({total}) = sqrt({_short(why.total)})"
+    elif power != 1:
+        total = f"({total})^(1/{format_number(power)})"
+    yield f"distance = {total} = {_short(why.distance)}"
+
+
+def _step(step: Record, scale: str) -> Iterator[str]:
+    name, gap = step["feature"], _short(step["gap"])
+    weight = "" if step["weight"] == 1 else f" x {format_number(step['weight'])}"
+    if step["query"] is None:
+        yield f"{name}: unknown, so gap = 0"
+    elif isinstance(step["query"], str) and (step["gap"] or step["query"] == step["row"]):
+        differ = "differ" if step["gap"] else "are the same"
+        yield f"{name}: {step['query']} and {step['row']} {differ}, so gap = {f'1{weight} = ' * bool(weight and step['gap'])}{gap}"
+    elif "spread" not in step:
+        yield f"{name}: constant or switched off, so gap = 0"
+    elif scale == "none":
+        yield f"{name}: gap = |{format_value(step['query'])} - {_signed(step['row'], 15)}|{weight} = {gap}"
+    else:
+        digits = 4 if step["gap"] == 0 or step["gap"] > 0.01 * step["weight"] else 6
+        query, row = (_scaling(step, side, scale, digits) for side in ("query", "row"))
+        yield f"{name}: query {query}"
+        yield f"{' ' * min(len(name), 20)}  row   {row}"
+        scaled = f"{format_number(step['scaled_query'], digits)} - {_signed(step['scaled_row'], digits)}"
+        yield f"{' ' * min(len(name), 20)}  gap   |{scaled}|{weight} = {gap}"
+
+
+def _scaling(step: Record, side: str, scale: str, digits: int) -> str:
+    exact = 15 if scale == "minmax" else 6 + max(0, len(f"{abs(step['centre'] / step['spread']):.0f}") - 1)
+    sum_ = f"({format_value(step[side])} - {_signed(step['centre'], exact)}) / {format_number(step['spread'], min(exact, 12))}"
+    return f"{f's({sum_})' if scale == 'sigmoid' else sum_} = {format_number(step['scaled_' + side], digits)}"
+
+
+def _shares(why: Explanation) -> Iterator[str]:
+    if len(why.shares) > 1 and any(why.shares.values()):
+        shares = [f"{name} {part:.0%}" for name, part in why.shares.items()]
+        yield f"Share of the neighbours' distances: {listing(shares, 6)}."
+    if why.drowning:
+        cure = "/set scale minmax" if why.scale == "none" else "/weight"
+        yield (
+            f"{why.drowning} drowns the rest: over all rows it makes up nearly the whole distance, "
+            f"so it picks the neighbours almost alone. {cure} changes that."
+        )
+
+
+def _by_k(why: Explanation) -> str:
+    runs = []
+    for run in why.by_k:
+        ks = run["first"] if run["first"] == run["last"] else f"{run['first']}-{run['last']}"
+        runs.append(f"{run['winner'] or 'a tie'} (k={ks})")
+    return f"Across k: {', '.join(runs)}."
+
+
+def _other_tool(other: Record) -> str:
+    answer = other["winner"] or listing(other["tied"], last="or")
+    reasons = [RULES[other["tool"], rule] for rule in other["rules"]]
+    if "equidistant" in other["rules"]:
+        reasons[0] += f", counting {format_votes(other['votes'])}"
+    return f"{TOOLS[other['tool']]} would say {answer}: it {', and '.join(reasons)}."

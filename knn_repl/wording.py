@@ -1,0 +1,87 @@
+"""Pieces of text that every layer needs: lists, counts, numbers and safe, fitted lines."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def listing(items: Sequence[object], most: int = 8, last: str = ",") -> str:
+    """`a, b, c`, or `a, b and c` with last="and"; a long list ends with how many are left."""
+    names = [clipped(str(item)) for item in items[:most]]
+    if len(items) > most:
+        return f"{', '.join(names)} and {len(items) - most:,} more"
+    if last == "," or len(names) < 2:
+        return ", ".join(names)
+    return f"{', '.join(names[:-1])} {last} {names[-1]}"
+
+
+def clipped(text: str, most: int = 60) -> str:
+    """The text, cut short if it would swamp a message."""
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 row`, `2,000 rows`."""
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def format_number(value: float, digits: int = 15) -> str:
+    """A number without needless zeros, rounded to significant digits but never before the point."""
+    if 10**digits <= abs(value) + 0.5 < 1e16:
+        return f"{value:.0f}"
+    return f"{value + 0.0:.{digits}g}"
+
+
+def format_value(value: object, digits: int = 15) -> str:
+    """A cell of any kind as text; an unknown value is `?`."""
+    if isinstance(value, float):
+        return format_number(value, digits)
+    return "?" if value is None else str(value)
+
+
+def format_votes(votes: Mapping[str, float]) -> str:
+    """The votes as a Python dictionary, with enough digits to tell unequal ones apart."""
+    apart = len({float(f"{count:.11g}") for count in votes.values()})
+    for digits in range(4, 16):
+        shown = {name: format_number(count, digits) for name, count in votes.items()}
+        if len(set(shown.values())) >= apart:
+            break
+    return "{" + ", ".join(f"{name!r}: {count}" for name, count in shown.items()) + "}"
+
+
+def visible(text: str) -> str:
+    """The text with every control character written out, so that a terminal cannot obey it."""
+    return text if text.isprintable() else CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def width_of(text: str) -> int:
+    """The terminal cells that visible text takes. Korean and Chinese characters take two."""
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(0, int(wcswidth(text)))
+
+
+def fitted(text: str, width: int) -> str:
+    """Visible text, cut to at most so many terminal cells."""
+    text = visible(text[: 4 * width + 4])
+    if width_of(text) <= width:
+        return text
+    while text and width_of(text) > width - 2:
+        text = text[:-1]
+    return text + ".."
+
+
+def wrapped(text: str, width: int, indent: str = "") -> list[str]:
+    """Visible text broken into lines at spaces. A word is broken only if it has no room."""
+    lines, line = [], ""
+    for gap, word in re.findall(r"( *)([^ ]+)", visible(text)):
+        if line.strip() and width_of(line + gap + word) > width:
+            lines, line, gap = [*lines, line], indent, ""
+        line += gap + word
+        while not line.isascii() and width_of(line) > width:
+            cut = next(n for n in range(min(width, len(line)), 0, -1) if width_of(line[:n]) <= width)
+            lines, line = [*lines, line[:cut]], line[cut:]
+    return [*lines, line]
