@@ -1,4 +1,4 @@
-"""Write cars.csv and dating.csv: generated samples shaped like the two tutorials' data.
+"""Write the generated samples: cars.csv, dating.csv and lessons/iris_noisy.csv.
 
 Run `python data/generate.py [FOLDER]`. The seeds are fixed, so every run gives the same files.
 """
@@ -65,8 +65,19 @@ def write(path: Path, header: str, rows: list[str], dice: random.Random) -> None
     path.write_bytes("\n".join([header, *rows, ""]).encode())
 
 
+def noisy_iris(dice: random.Random) -> str:
+    """The real iris rows, with a row id and twenty columns of random numbers."""
+    header, *rows = (Path(__file__).parent / "iris.csv").read_text().splitlines()
+    lines = [f"id,{header}," + ",".join(f"noise{n}" for n in range(1, 21))]
+    for number, row in enumerate(rows, 1):
+        lines.append(f"{number},{row}," + ",".join(str(dice.randrange(100)) for _ in range(20)))
+    return "\n".join([*lines, ""])
+
+
 def main(folder: Path) -> None:
-    """Write both files."""
+    """Write the three files."""
+    (folder / "lessons").mkdir(exist_ok=True)
+    (folder / "lessons" / "iris_noisy.csv").write_bytes(noisy_iris(random.Random(3)).encode())
     dice = random.Random(1)
     rows = [f"{car(dice, *own[1:])},{fuel}" for fuel, own in CARS.items() for _ in range(own[0])]
     write(folder / "cars.csv", "hp,city_mpg,fuel", rows, dice)

@@ -55,6 +55,11 @@ def visible(text: str) -> str:
     return text if text.isprintable() else CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def visible_with_tabs(text: str) -> str:
+    """Like visible, for a typed line, where tabs separate pasted cells."""
+    return "\t".join(map(visible, text.split("\t")))
+
+
 def width_of(text: str) -> int:
     """The terminal cells that visible text takes. Korean and Chinese characters take two."""
     if text.isascii():
@@ -72,6 +77,12 @@ def fitted(text: str, width: int) -> str:
     while text and width_of(text) > width - 2:
         text = text[:-1]
     return text + ".."
+
+
+def padded(text: str, width: int) -> str:
+    """Visible text in exactly so many terminal cells."""
+    text = fitted(text, width)
+    return text + " " * (width - width_of(text))
 
 
 def wrapped(text: str, width: int, indent: str = "") -> list[str]:

@@ -28,7 +28,7 @@ class Conversation:
         self.unlabelled: Opened | None = None  # a file that waits for the label question
         self.lesson: Player | None = None
         self.keeps_progress = False  # only a terminal reads and saves lesson progress
-        self.replayed_progress = "{}"  # what a transcript says was saved at the time
+        self.replayed_progress = "[]"  # what a transcript says was saved at the time
         self.window = (80, 24)
         self.abridged = True  # cap long tables
         self.report: Callable[[float], None] = lambda done: None  # progress of a long job

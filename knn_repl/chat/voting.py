@@ -30,7 +30,7 @@ def hold_vote(chat: Conversation, query: Query, k: int) -> Replies:
     if try_k:
         state = state._replace(waiting=query, offered_k=_offer(ballot, state.k, try_k))
     chat.state = state if ballot.vote.tied else state._replace(k=k)
-    yield _verdict(ballot, try_k)
+    yield verdict_of(ballot, try_k)
     yield from _difference_from_test(state, ballot)
     if not ballot.vote.tied and chat.gives_tips:
         chat.verdicts += 1
@@ -46,7 +46,8 @@ def _offer(ballot: Ballot, usual: int, try_k: list[int]) -> int:
     return min(reversed(try_k), key=lambda k: abs(k - ballot.k))
 
 
-def _verdict(ballot: Ballot, try_k: list[int]) -> Verdict:
+def verdict_of(ballot: Ballot, try_k: list[int]) -> Verdict:
+    """A vote as a reply."""
     query, k, vote, voters, dataset = ballot
     row = None if query.line is None else dataset.row_on(query.line)
     level_with = []

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from knn_repl.chat.conversation import LONGEST_LINE
 from knn_repl.consoles.session import Session
 from knn_repl.views.lines import plain
-from knn_repl.wording import visible
+from knn_repl.wording import visible_with_tabs
 
 
 def run_text(session: Session, first: list[str], read_input: bool) -> None:
@@ -44,7 +44,7 @@ def _ask(session: Session) -> None:
 
 def _answer(session: Session, line: str, echo: bool) -> None:
     if echo:
-        print("\t".join(map(visible, line[:LONGEST_LINE].split("\t"))))
+        print(visible_with_tabs(line[:LONGEST_LINE]))
     _write(map(plain, session.send(line).lines))
 
 

@@ -25,7 +25,7 @@ def tune(chat: Conversation, arguments: Arguments) -> Replies:
         model, lines = model.changed(keep=rest), lines[rest]
     ranges = [word for word in arguments.words if span(word)]
     method = read_method(chat, arguments.without("all", *ranges[:1]), model, lines)
-    ks = _ks(ranges[0] if ranges else None, method.trial.training_rows(len(lines)))
+    ks = k_range(ranges[0] if ranges else None, method.trial.training_rows(len(lines)))
     tuning = score_ks(chat, model, method, ks, part_of(chat.report, 0, 12 if everything else 1))
     chat.state = state._replace(k=tuning.best_k, offered_k=None, tuning=tuning)
     yield tuning
@@ -35,7 +35,8 @@ def tune(chat: Conversation, arguments: Arguments) -> Replies:
     yield _optimism() if reserved is None else _final_test(state.model, reserved, tuning.best_k)
 
 
-def _ks(typed: str | None, most: int) -> range:
+def k_range(typed: str | None, most: int) -> range:
+    """The values of k that `A-B` stands for, or the usual ones."""
     first, last = span(typed or "") or ("1", str(min(USUAL_LAST_K, most)))
     start, end = (whole_number(k, "k", 1, most, " (the training rows of this test)") for k in (first, last))
     if start > end:

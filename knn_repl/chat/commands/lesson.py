@@ -1,0 +1,75 @@
+"""/lesson, /hint and /skip."""
+
+import os
+from pathlib import Path
+
+from knn_repl.chat.arguments import Arguments
+from knn_repl.chat.conversation import Conversation, Replies
+from knn_repl.chat.lessons import progress
+from knn_repl.chat.lessons.player import Player
+from knn_repl.chat.lessons.running import rehearse, start
+from knn_repl.chat.lessons.script import Lesson, built_in_lessons, read_lesson
+from knn_repl.datasets.options import switch
+from knn_repl.refusal import Refusal, unknown
+from knn_repl.replies import Note, Record, Table
+
+
+def lesson(chat: Conversation, arguments: Arguments) -> Replies:
+    """List the lessons, start one, or stop."""
+    if chat.backstage:
+        raise Refusal("A lesson cannot start another. Remove that line.")
+    if not arguments.words:
+        yield from _list(chat)
+    elif arguments.path().lower() == "stop":
+        yield _player(chat).score(finished=False)
+        chat.lesson = None
+        chat.drop_query()
+    else:
+        name, path = _find(chat, arguments.path())
+        chosen = read_lesson(path)
+        chosen = chosen._replace(data=arguments.options.get("data", chosen.data))
+        if "data" in arguments.options or name not in built_in_lessons():
+            rehearse(chosen, chat.files)  # better to fail now than half way through
+        yield from start(chat, chosen, name, bool(switch(arguments.options, "restart")))
+
+
+def hint(chat: Conversation, arguments: Arguments) -> Replies:
+    """The next hint."""
+    return _player(chat).hint(chat)
+
+
+def skip(chat: Conversation, arguments: Arguments) -> Replies:
+    """Show the answer and go on."""
+    return _player(chat).skip(chat)
+
+
+def _player(chat: Conversation) -> Player:
+    if chat.lesson is None:
+        raise Refusal("No lesson is running. /lesson lists them, and /lesson 1 starts the first.")
+    return chat.lesson
+
+
+def _find(chat: Conversation, typed: str) -> tuple[str, Path]:
+    known = built_in_lessons()
+    name = {str(number): name for number, name in enumerate(known, 1)}.get(typed, typed.lower())
+    if name in known:
+        return name, known[name]
+    if typed.lower().endswith(".toml") or os.path.exists(chat.files.find(typed)):
+        path = chat.files.source(typed)
+        return path.name, path
+    raise unknown("lesson", typed, known, f"Choose 1 to {len(known)}, or give a .toml file.")
+
+
+def _list(chat: Conversation) -> Replies:
+    runs, trouble = progress.recall(chat)
+    yield from trouble
+    rows = []
+    for number, (name, path) in enumerate(built_in_lessons().items(), 1):
+        own = read_lesson(path)
+        rows.append([number, name, own.title, ", ".join(_status(own, run) for run in runs if run["lesson"] == name)])
+    yield Table("lessons", "", ["#", "name", "lesson", "progress" if runs else ""], rows)
+    yield Note("/lesson 1 starts the first. Each takes five to ten minutes.")
+
+
+def _status(own: Lesson, run: Record) -> str:
+    return f"done {run['right']}/{own.questions}" if run["finished"] else f"at step {run['step']}"

@@ -1,0 +1,100 @@
+"""/plot: choose a scene, and draw it on screen or into a file."""
+
+import os
+from importlib import import_module
+
+from knn_repl.chat.arguments import Arguments
+from knn_repl.chat.commands import COMMANDS
+from knn_repl.chat.commands.evaluate import report, run_test
+from knn_repl.chat.commands.tune import k_range, score_ks
+from knn_repl.chat.conversation import Conversation, Replies
+from knn_repl.chat.files import write_atomically
+from knn_repl.chat.live import LiveView, subject_of
+from knn_repl.chat.methods import read_method
+from knn_repl.datasets.options import names
+from knn_repl.datasets.spelling import find, position
+from knn_repl.plots import build, characters
+from knn_repl.plots.choose import best_features, best_pair
+from knn_repl.plots.scene import Matrix, Scene
+from knn_repl.refusal import Refusal, missing_extra, unknown
+from knn_repl.replies import Drawing, Note
+
+KINDS = ("pairs", "regions", "tune", "confusion")
+DRAWERS = {"png": "image", "svg": "image", "pdf": "image", "html": "page"}
+MOST_PAIRED = 4
+USUAL_TEST = Arguments([], {}, [])
+
+
+def plot(chat: Conversation, arguments: Arguments) -> Replies:
+    """Draw in characters, or write the file that to= names."""
+    kind, features = _request(chat, arguments.words)
+    if (name := arguments.options.get("to")) is None:
+        columns, lines = chat.window
+        picture = characters.draw(_scene(chat, kind, features), columns, min(lines - 3, columns // 2))
+        yield Drawing(kind, picture, LiveView(chat, features or best_pair(chat.state.model)) if kind == "regions" else None)
+        return
+    ending = os.path.splitext(name)[1][1:].lower()
+    if ending not in DRAWERS:
+        raise Refusal("/plot writes .png, .svg, .pdf or .html. End the name in to= with one of them.")
+    target = chat.files.destination(name, arguments.force)
+    try:
+        drawer = import_module(f"knn_repl.plots.{DRAWERS[ending]}")
+    except ImportError:
+        raise missing_extra(f"Writing .{ending}", "plot") from None
+    write_atomically(target, drawer.render(_scene(chat, kind, features), ending))
+    yield Note(f"Wrote {name}.")
+
+
+def _request(chat: Conversation, words: list[str]) -> tuple[str, list[int]]:
+    """The kind of plot, and the features that were asked for."""
+    dataset = chat.state.dataset
+    kind = words[0].lower() if words and words[0].lower() in KINDS else "scatter"
+    typed = [part for word in words[kind != "scatter" :] for part in ([word] if word in dataset.names else names(word))]
+    most = {"scatter": 2, "regions": 2, "pairs": MOST_PAIRED}.get(kind, 0)
+    if len(typed) > most:
+        raise COMMANDS["plot"].misuse(typed[most])
+    features = []
+    for word in typed:
+        if position(word, dataset.names) is None and not word.isdecimal():
+            if position(word, dataset.opened.table.names) is not None:
+                raise Refusal(f"{word} is not a feature now. /features chooses the features.")
+            raise unknown("feature or kind of plot", word, [*dataset.names, *KINDS])
+        features.append(find(word, dataset.names, "feature"))
+    if len(set(features)) < len(features):
+        raise Refusal("That names one feature twice. Choose different ones.")
+    return kind, features
+
+
+def _scene(chat: Conversation, kind: str, features: list[int]) -> Scene | Matrix:
+    if kind in ("tune", "confusion"):
+        return _tuning(chat) if kind == "tune" else _confusion(chat)
+    state = chat.state
+    chosen = features or (best_features(state.model, MOST_PAIRED) if kind == "pairs" else best_pair(state.model))
+    query, k = (state.last.query, state.last.k) if state.last else (None, state.k)
+    subject = subject_of(state, query, k)._replace(progress=chat.report)
+    scene = (build.regions if kind == "regions" else build.scatter)(subject, chosen)
+    if not features and len(chosen) < len(state.dataset.features):
+        scene.notes.insert(0, "These features separate the classes best.")
+    return scene
+
+
+def _tuning(chat: Conversation) -> Scene:
+    """The last /tune, or else the usual one, which leaves k as it is."""
+    state, tuning = chat.state, chat.state.tuning
+    if tuning is None:
+        method = read_method(chat, USUAL_TEST, state.model, state.dataset.lines)
+        ks = k_range(None, method.trial.training_rows(len(state.dataset.lines)))
+        tuning = score_ks(chat, state.model, method, ks, chat.report)
+    scene = build.tuning(state.dataset.opened.name, tuning.scores, tuning.best_k)
+    scene.notes.insert(0, f"Validated on {tuning.method}.")
+    return scene
+
+
+def _confusion(chat: Conversation) -> Matrix:
+    """The last /evaluate if the settings are still its own, or else the usual one."""
+    state, outcome = chat.state, chat.state.outcome
+    if outcome is None or outcome.model is not state.model:
+        outcome = run_test(chat, read_method(chat, USUAL_TEST, state.model, state.dataset.lines), str(state.k))
+    test = report(state, outcome)
+    title = f"{state.dataset.opened.name}: {test.accuracy:.1%} right with k={test.k}, on {test.method}"
+    return build.confusion(title, test.confusion, test.ties)

@@ -1,0 +1,82 @@
+"""Run a lesson's own lines out of the student's sight, where they can write no real file."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from knn_repl.chat.commands.load import summary
+from knn_repl.chat.conversation import Conversation
+from knn_repl.chat.files import Files
+from knn_repl.chat.lessons.facts import facts_of, fill, holds
+from knn_repl.chat.lessons.script import Step
+from knn_repl.chat.state import State
+from knn_repl.datasets.opening import Opened
+from knn_repl.refusal import Refusal
+from knn_repl.replies import Record, Reply, SaveRequest
+
+MOST_ROWS_TRIED = 3000
+
+
+class Stage(NamedTuple):
+    """The lesson's own state, which nothing that the student tries can change."""
+
+    folders: tuple[Path, ...]
+    facts: Record
+    state: State | None = None
+    unlabelled: Opened | None = None
+
+    def perform(self, lines: Sequence[str], watcher: Conversation) -> tuple["Stage", list[Reply]]:
+        """Type the lines. Returns the stage afterwards, and the replies."""
+        with tempfile.TemporaryDirectory() as sandbox:
+            chat = Conversation(Files(*self.folders, sandbox=Path(sandbox)))
+            chat.loaded, chat.unlabelled, chat.backstage = self.state, self.unlabelled, True
+            chat.window, chat.abridged, chat.report = watcher.window, watcher.abridged, watcher.report
+            replies = [reply for line in lines for reply in chat.carry_out(line)]
+        if chat.finished or any(isinstance(reply, SaveRequest) for reply in replies):
+            raise Refusal("A lesson cannot use /quit or /save. Remove that line.")
+        return self.with_state(chat.loaded)._replace(unlabelled=chat.unlabelled), replies
+
+    def with_state(self, state: State | None) -> "Stage":
+        """Move to a state, and keep the {data...} facts true of it."""
+        if state is None or (self.state and state.model is self.state.model and state.k == self.state.k):
+            return self._replace(state=state)
+        data, lines = facts_of([next(summary(state))]), state.dataset.lines
+        data |= {"first_line": int(lines[0]), "most_rows": len(lines) * 9 // 10}
+        data |= {"rows_read": len(lines) + data["skipped"]}
+        return self._replace(state=state, facts=self.facts | {"data": data})
+
+    def filled(self, templates: Sequence[str]) -> list[str]:
+        """The texts with their figures in."""
+        return [fill(template, self.facts) for template in templates]
+
+    def result_of(self, lines: Sequence[str], watcher: Conversation) -> Record:
+        """What the lines would give, leaving the stage as it is."""
+        return facts_of(self.perform(self.filled(lines), watcher)[1])
+
+    def prepare(self, step: Step, watcher: Conversation) -> "Stage":
+        """Run the step's set-up, find its row, compute its facts and check its claims."""
+        stage = self
+        for line in step.setup:
+            stage = stage.perform(stage.filled([line]), watcher)[0]
+        if step.find_row:
+            return stage._find_row(step, watcher)
+        stage = stage._with_facts(step, watcher)
+        for claim in step.claims:
+            if not holds(claim, stage.facts):
+                raise Refusal(f"The claim {claim} is not true of this data: {fill(claim, stage.facts)}.")
+        return stage
+
+    def _with_facts(self, step: Step, watcher: Conversation) -> "Stage":
+        stage = self
+        for name, lines in step.facts.items():
+            stage = stage._replace(facts=stage.facts | {name: stage.result_of(lines, watcher)})
+        return stage
+
+    def _find_row(self, step: Step, watcher: Conversation) -> "Stage":
+        """The first row of which every claim is true."""
+        for line in self.state.dataset.lines[:MOST_ROWS_TRIED].tolist() if self.state else []:
+            stage = self._replace(facts=self.facts | {"row": line})._with_facts(step, watcher)
+            if all(holds(claim, stage.facts) for claim in step.claims):
+                return stage
+        raise Refusal(f"No row of this data makes these claims true: {'; '.join(step.claims)}.")

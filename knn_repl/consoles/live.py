@@ -1,0 +1,60 @@
+"""The full-screen view behind /plot regions."""
+
+from collections.abc import Callable
+from functools import partial
+
+from prompt_toolkit.application import Application, get_app
+from prompt_toolkit.formatted_text import FormattedText
+from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.layout import FormattedTextControl, Layout, Window
+
+from knn_repl.chat.live import LiveView
+from knn_repl.consoles.style import STYLE, fragments
+from knn_repl.replies import Line
+from knn_repl.views.lines import plain
+from knn_repl.views.text import text_lines
+from knn_repl.wording import fitted, format_value
+
+KEYS = "arrows move   + - k   s scale   m metric   Enter take query   Esc leave"
+
+
+def screen(view: LiveView, columns: int, lines: int) -> list[Line]:
+    """The picture, the query, its votes and verdict, and the keys."""
+    picture, verdict = view.frame(columns, lines - 4)
+    drawn = [list(verdict.query.items())[n] for n in view.features]
+    query = "Query: " + ", ".join(f"{name} {format_value(value)}" for name, value in drawn)
+    votes, result = text_lines(verdict, columns)[:2]
+    below = [("", query), ("", plain(votes)), (result[0][0], plain(result)), ("quiet", KEYS)]
+    return picture + [[(style, fitted(text, columns))] for style, text in below]
+
+
+def run_live(view: LiveView) -> list[str]:
+    """Show the view until the user leaves, and return the lines to type for them."""
+
+    def content() -> FormattedText:
+        lines, columns = get_app().output.get_size()
+        return FormattedText(fragments(screen(view, min(max(columns, 20), 400), min(lines, 200)))[:-1])
+
+    actions: dict[str, Callable[[], None]] = {
+        "left": partial(view.move, -1, 0),
+        "right": partial(view.move, 1, 0),
+        "up": partial(view.move, 0, 1),
+        "down": partial(view.move, 0, -1),
+        **dict.fromkeys("+=", partial(view.change_k, 1)),
+        **dict.fromkeys("-_", partial(view.change_k, -1)),
+        "s": partial(view.cycle, "scale"),
+        "m": partial(view.cycle, "metric"),
+        "enter": lambda: application.exit(result=view.typed_lines()),
+        **dict.fromkeys(("escape", "q", "c-c", "c-d"), lambda: application.exit(result=[])),
+    }
+    bindings = KeyBindings()
+    for key, action in actions.items():
+        bindings.add(key, eager=True)(partial(lambda act, event: act(), action))
+    application: Application[list[str]] = Application(
+        Layout(Window(FormattedTextControl(content), always_hide_cursor=True)),
+        key_bindings=bindings,
+        style=STYLE,
+        full_screen=True,
+    )
+    application.ttimeoutlen = 0.05  # how long Escape waits to see if it begins an arrow key
+    return application.run()

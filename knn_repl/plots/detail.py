@@ -1,0 +1,67 @@
+"""What images and pages share: a close-up of the neighbours, and points that can be told apart."""
+
+import numpy as np
+
+from knn_repl.core.arrays import Floats
+from knn_repl.plots.scene import Axis, Panel, Scene, number_axis
+
+MOST_POINTS = 20_000
+REGION_CELLS = (360, 270)
+
+
+def refined(scene: Scene) -> Scene:
+    """The scene as it is drawn where there is room for detail."""
+    first, notes = scene.panels[0], list(scene.notes)
+    panels = [*scene.panels, *_close_up(first)]
+    if len(first.xs) > MOST_POINTS:
+        notes.append(f"A random {MOST_POINTS:,} of the {len(first.xs):,} rows are drawn.")
+    if any(panel.x.words or panel.y.words for panel in panels):
+        notes.append("Points are spread a little within each word's band.")
+    if len(panels) > len(scene.panels):
+        notes.append("Right: a close-up of the query.")
+    return scene._replace(panels=[_thinned(panel) for panel in panels], notes=notes)
+
+
+def _close_up(panel: Panel) -> list[Panel]:
+    """A second panel, if the neighbourhood is too small to see in the first."""
+    if panel.outline is None:
+        return []
+    axes = []
+    for axis, edge in zip((panel.x, panel.y), panel.outline, strict=True):
+        if not 0 < np.ptp(edge) < (axis.high - axis.low) / 5:
+            return []
+        axes.append(number_axis(axis.title, edge.min() - np.ptp(edge) / 2, edge.max() + np.ptp(edge) / 2))
+    return [panel._replace(x=axes[0], y=axes[1])]
+
+
+def _thinned(panel: Panel) -> Panel:
+    if panel.joined:
+        return panel
+    x, y = panel.x, panel.y
+    kept = np.flatnonzero((panel.xs >= x.low) & (panel.xs <= x.high) & (panel.ys >= y.low) & (panel.ys <= y.high))
+    if len(kept) > MOST_POINTS:
+        kept = np.random.default_rng(0).choice(kept, MOST_POINTS, replace=False)
+    neighbours = panel.neighbours[:MOST_POINTS]
+    kept = np.union1d(kept, neighbours)
+    return panel._replace(
+        xs=_spread(panel.xs[kept], x, 1),
+        ys=_spread(panel.ys[kept], y, 2),
+        groups=panel.groups[kept],
+        lines=panel.lines[kept],
+        neighbours=kept.searchsorted(neighbours),
+    )
+
+
+def _spread(values: Floats, axis: Axis, seed: int) -> Floats:
+    return values + np.random.default_rng(seed).uniform(-0.3, 0.3, len(values)) if axis.words else values
+
+
+def grid_shape(panels: int) -> tuple[int, int]:
+    """Rows and columns of panels."""
+    return -(-panels // 3), min(panels, 3)
+
+
+def largest_first(panel: Panel, groups: int) -> list[int]:
+    """The order of drawing, so that a large class does not bury a small one."""
+    order: list[int] = np.argsort(-np.bincount(panel.groups, minlength=groups), kind="stable").tolist()
+    return order
