@@ -82,7 +82,9 @@ def main(folder: Path) -> None:
     rows = [f"{car(dice, *own[1:])},{fuel}" for fuel, own in CARS.items() for _ in range(own[0])]
     write(folder / "cars.csv", "hp,city_mpg,fuel", rows, dice)
     dice = random.Random(2)
-    rows = [f"{person(dice, *own[1:])},{name}" for name, own in DATING.items() for _ in range(own[0])]
+    rows = [
+        f"{person(dice, *own[1:])},{name}" for name, own in DATING.items() for _ in range(own[0])
+    ]
     write(folder / "dating.csv", "miles,game,ice_cream,opinion", rows, dice)
 
 

@@ -19,7 +19,12 @@ def parse_arguments(argv: list[str] | None) -> argparse.Namespace:
         help="type this line; repeat it for more. Standard input is then not read")  # fmt: skip
     add("--json", action="store_true", help="print one JSON object for each reply")
     add("--lesson", metavar="NAME", help="start a lesson, by number, name or file")
-    add("--check", nargs="+", metavar="FILE", help="replay transcripts or lessons, or folders of them")
+    add(
+        "--check",
+        nargs="+",
+        metavar="FILE",
+        help="replay transcripts or lessons, or folders of them",
+    )
     add("--update", action="store_true", help="with --check: rewrite transcripts that differ")
     add("--version", action="version", version=f"knn_repl {__version__}")
     arguments = parser.parse_args(argv)

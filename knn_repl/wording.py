@@ -87,12 +87,15 @@ def padded(text: str, width: int) -> str:
 
 def wrapped(text: str, width: int, indent: str = "") -> list[str]:
     """Visible text broken into lines at spaces. A word is broken only if it has no room."""
-    lines, line = [], ""
+    lines: list[str] = []
+    line = ""
     for gap, word in re.findall(r"( *)([^ ]+)", visible(text)):
         if line.strip() and width_of(line + gap + word) > width:
             lines, line, gap = [*lines, line], indent, ""
         line += gap + word
         while not line.isascii() and width_of(line) > width:
-            cut = next(n for n in range(min(width, len(line)), 0, -1) if width_of(line[:n]) <= width)
+            cut = next(
+                n for n in range(min(width, len(line)), 0, -1) if width_of(line[:n]) <= width
+            )
             lines, line = [*lines, line[:cut]], line[cut:]
     return [*lines, line]

@@ -27,7 +27,9 @@ class Arguments(NamedTuple):
     def without(self, *words: str) -> "Arguments":
         """The arguments less some words."""
         kept = [place for place, word in enumerate(self.words) if word.lower() not in words]
-        return self._replace(words=[self.words[p] for p in kept], typed=[self.typed[p] for p in kept])
+        return self._replace(
+            words=[self.words[p] for p in kept], typed=[self.typed[p] for p in kept]
+        )
 
     @property
     def force(self) -> bool:
@@ -56,7 +58,9 @@ def parse(text: str, known_options: Collection[str]) -> Arguments:
             if not unquoted(option[2]):
                 raise Refusal(f"{option[1]}= needs a value right after the = sign.")
             arguments.options[option[1].lower()] = unquoted(option[2])
-        elif option and known_options and (arguments.words or not re.search(r"\.[a-z]+$", token[0])):
+        elif (
+            option and known_options and (arguments.words or not re.search(r"\.[a-z]+$", token[0]))
+        ):
             raise unknown("option", option[1], known_options)
         else:
             arguments.words.append(unquoted(token[0]))
@@ -69,7 +73,9 @@ def whole_number(text: str, name: str, low: int, high: int, why: str = "") -> in
     """A whole number in a range, or a refusal that gives the range."""
     digits = text.replace(",", "") if re.fullmatch(r"\d{1,3}(,\d{3})+", text) else text.lstrip("+")
     if not (digits.isdecimal() and len(digits) < 20 and low <= int(digits) <= high):
-        raise Refusal(f"{name} must be a whole number from {low} to {high}{why}, not '{clipped(text, 20)}'.")
+        raise Refusal(
+            f"{name} must be a whole number from {low} to {high}{why}, not '{clipped(text, 20)}'."
+        )
     return int(digits)
 
 

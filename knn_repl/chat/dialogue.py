@@ -72,7 +72,10 @@ def _label_question(table: Table) -> Question:
     numbered = [f"{number} {name}" for number, name in enumerate(table.names, 1)]
     if not table.layout.has_header and table.layout.sample:
         first = table.layout.sample[0]
-        numbered = [f"{name} ({first[p].strip() if p < len(first) else ''})" for name, p in zip(table.names, table.places, strict=True)]
+        numbered = [
+            f"{name} ({first[p].strip() if p < len(first) else ''})"
+            for name, p in zip(table.names, table.places, strict=True)
+        ]
     hint = f"Which column holds the class to predict? {listing(numbered, 20)}"
     return Question("label", table.names[guess_label(table)], (hint,), table.names)
 
@@ -81,6 +84,8 @@ def _feature_question(feature: Feature) -> Question:
     meaning = feature.card.prompt or feature.name
     meaning += f" ({feature.card.unit})" if feature.card.unit else ""
     if feature.words:
-        return Question(feature.name, "", (f"{meaning}: {listing(feature.words, last='or')}",), feature.words)
+        return Question(
+            feature.name, "", (f"{meaning}: {listing(feature.words, last='or')}",), feature.words
+        )
     low, high = format_number(feature.low, 6), format_number(feature.high, 6)
     return Question(feature.name, "", (f"{meaning}: {low} to {high} in the data",))

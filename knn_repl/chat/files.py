@@ -56,12 +56,16 @@ class Files:
         if self.sandbox:
             path.parent.mkdir(exist_ok=True)
         if not os.path.isdir(path.parent):
-            raise Refusal(f"The folder for {clipped(typed)} does not exist. Create it, or choose another.")
+            raise Refusal(
+                f"The folder for {clipped(typed)} does not exist. Create it, or choose another."
+            )
         if os.path.exists(path) and not os.path.isfile(path):
             raise Refusal(f"{clipped(typed)} is a folder or a device. Give the name of a file.")
         if os.path.lexists(path) and not force:
             self.facts.append(("exists", typed))
-            raise Refusal(f"{clipped(typed)} already exists. Choose another name, or add force=yes.")
+            raise Refusal(
+                f"{clipped(typed)} already exists. Choose another name, or add force=yes."
+            )
         return path
 
 
@@ -105,11 +109,15 @@ def write_atomically(path: Path, content: bytes) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise Refusal(f"Cannot write {clipped(path.name)}: {error.strerror}. Choose another place.") from None
+        raise Refusal(
+            f"Cannot write {clipped(path.name)}: {error.strerror}. Choose another place."
+        ) from None
 
 
 def user_folder() -> Path:
     """Where this platform keeps a program's data for a user: history and lesson progress."""
     usual = {"win32": "~/AppData/Local", "darwin": "~/Library/Application Support"}
     chosen = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_DATA_HOME")
-    return Path(os.path.expanduser(chosen or usual.get(sys.platform, "~/.local/share"))) / "knn_repl"
+    return (
+        Path(os.path.expanduser(chosen or usual.get(sys.platform, "~/.local/share"))) / "knn_repl"
+    )

@@ -53,7 +53,9 @@ class LiveView:
     def cycle(self, setting: str) -> None:
         """Take the setting's next value."""
         choices, now = CHOICES[setting], getattr(self.state.model.rules, setting)
-        following = choices[(choices.index(now) + 1) % len(choices)] if now in choices else choices[0]
+        following = (
+            choices[(choices.index(now) + 1) % len(choices)] if now in choices else choices[0]
+        )
         self.state = self.state._replace(model=self.state.model.changed(**{setting: following}))  # type: ignore[arg-type]
 
     def frame(self, columns: int, lines: int) -> tuple[list[Line], Verdict]:
@@ -61,9 +63,19 @@ class LiveView:
         self.cells = (max(2, columns - 8), max(2, lines - 7))
         subject = subject_of(self.state, self.query, self.k)
         assert subject.vote is not None
-        ballot = Ballot(self.query, subject.k, subject.vote, Voters(subject.model, subject.lines), subject.dataset)
-        try_k = settling_ks(subject.model, self.query.values, subject.k) if subject.vote.tied else []
-        return characters.draw(build.regions(subject, self.features), columns, lines), verdict_of(ballot, try_k)
+        ballot = Ballot(
+            self.query,
+            subject.k,
+            subject.vote,
+            Voters(subject.model, subject.lines),
+            subject.dataset,
+        )
+        try_k = (
+            settling_ks(subject.model, self.query.values, subject.k) if subject.vote.tied else []
+        )
+        return characters.draw(build.regions(subject, self.features), columns, lines), verdict_of(
+            ballot, try_k
+        )
 
     def typed_lines(self) -> list[str]:
         """What a user would type to get this vote in the conversation."""
@@ -75,6 +87,8 @@ class LiveView:
         if self.query.line is not None:
             return [*lines, f"row {self.query.line}", str(self.k)]
         features = self.state.dataset.features
-        values = [feature.text(value) for feature, value in zip(features, self.query.values, strict=True)]
+        values = [
+            feature.text(value) for feature, value in zip(features, self.query.values, strict=True)
+        ]
         plain = all(value.replace(".", "").lstrip("-").isalnum() for value in values)
         return [*lines, (" " if plain else "\t").join(values), str(self.k)]

@@ -39,9 +39,13 @@ def read_method(chat: Conversation, arguments: Arguments, model: Classifier, lin
     if name == "file":
         return _other_file(chat, arguments)
     for option in sorted({"label", *READ_OPTIONS} & set(arguments.options)):
-        raise Refusal(f"{option}= says how to read a file, so it goes only with the method file PATH.")
+        raise Refusal(
+            f"{option}= says how to read a file, so it goes only with the method file PATH."
+        )
     if len(rest) > (name not in ("loo", "train")):
-        raise Refusal(f"'{clipped(rest[-1])}' does not go with {name}. /help evaluate shows the methods.")
+        raise Refusal(
+            f"'{clipped(rest[-1])}' does not go with {name}. /help evaluate shows the methods."
+        )
     if name != "train" and len(lines) < 2:
         raise Refusal("A test needs at least two rows: one to train on and one to test. Add rows.")
     trial, description = _trial(name, "".join(rest), model.labels, chat.state.seed)
@@ -71,7 +75,10 @@ def _trial(name: str, size: str, labels: Ints, seed: int) -> tuple[evaluation.Tr
         return trial, f"{count}-fold cross-validation (seed {seed})"
     count = part_size(size or "10%", rows)
     if name == "holdout":
-        tested, which = splits.holdout(labels, count, seed), f"a random {counted(count, 'row')} (seed {seed})"
+        tested, which = (
+            splits.holdout(labels, count, seed),
+            f"a random {counted(count, 'row')} (seed {seed})",
+        )
     else:
         tested = np.arange(count) + (0 if name == "first" else rows - count)
         which = f"the {name} {counted(count, 'row')}"
@@ -84,9 +91,16 @@ def _lopsided(trial: evaluation.Trial, model: Classifier, name: str) -> list[str
     counts = np.bincount(model.labels, minlength=len(names))
     if name in ("cv", "loo"):
         single = names[counts == 1].tolist()
-        return [f"With only one row, these classes can never be right: {listing(single)}."] if single else []
+        return (
+            [f"With only one row, these classes can never be right: {listing(single)}."]
+            if single
+            else []
+        )
     tested = np.bincount(trial.truth, minlength=len(names))
-    unseen, untested = names[(tested == counts) & (counts > 0)].tolist(), names[tested == 0].tolist()
+    unseen, untested = (
+        names[(tested == counts) & (counts > 0)].tolist(),
+        names[tested == 0].tolist(),
+    )
     warnings = [f"Never seen in training, so never predicted: {listing(unseen)}."] if unseen else []
     warnings += [f"Never tested: {listing(untested)}."] if untested else []
     if warnings and name != "holdout" and np.count_nonzero(np.diff(model.labels)) < 2 * len(names):
@@ -98,22 +112,32 @@ def _other_file(chat: Conversation, arguments: Arguments) -> Method:
     if len(arguments.words) < 2:
         raise Refusal("The method file needs a path, as in: file test.csv")
     dataset, fill = chat.state.dataset, chat.state.model.rules.missing == "fill"
-    new = read_new_rows(chat.files.source(arguments.path(1)), dataset, arguments.options, fill, chat.report)
+    new = read_new_rows(
+        chat.files.source(arguments.path(1)), dataset, arguments.options, fill, chat.report
+    )
     if new.label is None:
-        raise Refusal(f"{new.table.name} has no column {dataset.label_name}. Name one with label=, or use /predict.")
+        raise Refusal(
+            f"{new.table.name} has no column {dataset.label_name}. Name one with label=, or use /predict."
+        )
     column = new.table.as_words(new.label)
     words = column.words or []
     known = recoded(np.arange(len(words), dtype=float), words, dataset.classes)
     strangers = [word for word, code in zip(words, known, strict=True) if code == UNSEEN]
     classes = dataset.classes + strangers
     truth = recoded(column.values, words, classes)
-    problems = {row: "no label" for row in np.flatnonzero(np.isnan(truth)).tolist()} | new.problems
+    problems = dict.fromkeys(np.flatnonzero(np.isnan(truth)).tolist(), "no label") | new.problems
     usable = splits.others(np.array(list(problems), int), len(truth))
-    reasons = listing([f"line {new.table.lines[row]}: {problems[row]}" for row in sorted(problems)], 3)
+    reasons = listing(
+        [f"line {new.table.lines[row]}: {problems[row]}" for row in sorted(problems)], 3
+    )
     if not len(usable):
         raise Refusal(f"No row of {new.table.name} can be tested ({reasons}). Fix the file.")
     warnings = [f"Left out {counted(len(problems), 'test row')} ({reasons})."] if problems else []
-    warnings += [f"Never seen in training, so never predicted: {listing(strangers)}."] if strangers else []
+    warnings += (
+        [f"Never seen in training, so never predicted: {listing(strangers)}."] if strangers else []
+    )
     warnings += [FLATTERS] if new.table.source.data == dataset.opened.table.source.data else []
     trial = evaluation.on_new_rows(new.queries[usable], truth[usable].astype(int))
-    return Method(trial, f"the rows of {new.table.name}", new.table.lines[usable], classes, warnings)
+    return Method(
+        trial, f"the rows of {new.table.name}", new.table.lines[usable], classes, warnings
+    )

@@ -34,18 +34,28 @@ def read_answer(line: str, dataset: Dataset, given: int) -> Answer:
     if row := re.fullmatch(r"(?i)(?:row|line) *(\S*)", text):
         _only_at_start(given, dataset)
         return _row(dataset, row[1])
-    if re.match(r"[^\t=]+=", text) and not any(_word_code(asked, t) is not None for t in re.split(r"[\s,]", text)):
+    if re.match(r"[^\t=]+=", text) and not any(
+        _word_code(asked, t) is not None for t in re.split(r"[\s,]", text)
+    ):
         return _named(dataset, text, given)
-    if given or len(features) == 1 and not _is_file_row(dataset, _splits(line)[0]):
-        if not asked.words and len(text.split()) > 1 and all(map(is_number, text.replace(", ", " ").split())):
-            raise Refusal(f"{asked.name} takes one value, not {len(text.split())}. Type just that one.")
+    if given or (len(features) == 1 and not _is_file_row(dataset, _splits(line)[0])):
+        if (
+            not asked.words
+            and len(text.split()) > 1
+            and all(map(is_number, text.replace(", ", " ").split()))
+        ):
+            raise Refusal(
+                f"{asked.name} takes one value, not {len(text.split())}. Type just that one."
+            )
         return _values(dataset, [asked], [unquoted(text)])
     return _one_or_all(dataset, line.replace("，", ","), text)
 
 
 def _only_at_start(given: int, dataset: Dataset) -> None:
     if given:
-        raise Refusal(f"A whole query goes at the first prompt. Give {dataset.names[given]}, or /new.")
+        raise Refusal(
+            f"A whole query goes at the first prompt. Give {dataset.names[given]}, or /new."
+        )
 
 
 def _one_or_all(dataset: Dataset, line: str, text: str) -> Answer:
@@ -65,7 +75,11 @@ def _one_or_all(dataset: Dataset, line: str, text: str) -> Answer:
             answer.notes.append(f"Took {listing(dataset.names, last='and')} from that row.")
             return answer
     count = max(1, *(len(parts) for parts in splits))
-    if count == 1 or (single and " " not in text) or not any(map(is_number, splits[-1] + splits[0])):
+    if (
+        count == 1
+        or (single and " " not in text)
+        or not any(map(is_number, splits[-1] + splits[0]))
+    ):
         return _values(dataset, features[:1], [unquoted(text)])
     comma = " For decimals, use a point." if re.fullmatch(r"-?\d+,\d+", text) else ""
     raise Refusal(
@@ -83,7 +97,10 @@ def _splits(line: str) -> list[list[str]]:
         text = text[1:-1]
     spaced = [word.rstrip(",;") for word in tokens(text) if word.strip(",;")]
     if ";" in text or ", " in text:
-        return [[unquoted(cell.strip()) for cell in re.split(";" if ";" in text else r",\s", text)], spaced]
+        return [
+            [unquoted(cell.strip()) for cell in re.split(";" if ";" in text else r",\s", text)],
+            spaced,
+        ]
     return [spaced, [cell.strip() for cell in next(csv.reader([re.sub(r"[\r\n]", " ", text)]), [])]]
 
 
@@ -91,8 +108,12 @@ def _could_be_fewer(parts: list[str], text: str, single: bool) -> bool:
     """44,000 and 44 000 must never pass for the two values 44 and 0."""
     if single and "," in text:
         return True
-    return ", " not in text and "\t" not in text and any(
-        re.fullmatch(r"-?[1-9]\d{0,2} 0\d\d(\.\d+)?", f"{a} {b}") for a, b in pairwise(parts)
+    return (
+        ", " not in text
+        and "\t" not in text
+        and any(
+            re.fullmatch(r"-?[1-9]\d{0,2} 0\d\d(\.\d+)?", f"{a} {b}") for a, b in pairwise(parts)
+        )
     )
 
 
@@ -118,7 +139,9 @@ def _named(dataset: Dataset, text: str, given: int) -> Answer:
     if list(typed) != [given]:
         _only_at_start(given, dataset)
         if absent := [name for n, name in enumerate(dataset.names) if n not in typed]:
-            raise Refusal(f"No value for {listing(absent, 6, 'and')}. Add it, or {absent[0]}=? to leave it out.")
+            raise Refusal(
+                f"No value for {listing(absent, 6, 'and')}. Add it, or {absent[0]}=? to leave it out."
+            )
     order = sorted(typed)
     return _values(dataset, [dataset.features[n] for n in order], [typed[n] for n in order])
 
@@ -131,7 +154,9 @@ def _row(dataset: Dataset, number: str) -> Answer:
         for reason, lines in dataset.left_out.items():
             if line in lines:
                 raise Refusal(f"Line {line} was left out ({reason}). Choose another row.")
-        raise Refusal(f"row takes the line of a row in the file, from {first} to {last}; /rows shows them.")
+        raise Refusal(
+            f"row takes the line of a row in the file, from {first} to {last}; /rows shows them."
+        )
     if len(dataset.lines) == 1:
         raise Refusal("That is the only row, so none would be left to vote. Type values instead.")
     return Answer(dataset.rows[row].tolist(), [], line)
@@ -157,9 +182,17 @@ def _value(dataset: Dataset, feature: Feature, cell: str) -> float:
         choices = f"Choose {listing(feature.words, last='or')}, or ? to leave it out."
         raise unknown(feature.name, cell, feature.words[:2000], choices)
     if cell.lower() in built_in_cards() or re.search(r"\.(csv|txt|tsv|xlsx|data|arff)$", cell):
-        raise Refusal(f"{feature.name} needs a number. To change the dataset, type /load {clipped(cell)}")
-    if re.fullmatch(r"[-+]?[\d.]+(e\+?\d+)?", cell.lower()) and cell.count(".") < 2 and cell.strip("+-."):
-        raise Refusal(f"{clipped(cell, 20)} is too large. {feature.name} needs a number within ±1e150.")
+        raise Refusal(
+            f"{feature.name} needs a number. To change the dataset, type /load {clipped(cell)}"
+        )
+    if (
+        re.fullmatch(r"[-+]?[\d.]+(e\+?\d+)?", cell.lower())
+        and cell.count(".") < 2
+        and cell.strip("+-.")
+    ):
+        raise Refusal(
+            f"{clipped(cell, 20)} is too large. {feature.name} needs a number within ±1e150."
+        )
     example = format_number(float(f"{(feature.low + feature.high) / 2:.2g}"))
     found = f", not '{clipped(cell, 30)}'" if cell else ""
     point = " Write decimals with a point." if "," in cell else " Type ? if it is unknown."
@@ -189,11 +222,21 @@ def range_notes(features: list[Feature], values: Sequence[float]) -> Iterator[st
         return
     feature, rest = features[far[0]], [features[n].name for n in far[1:]]
     low, high = feature.text(feature.low), feature.text(feature.high)
-    note = f"{feature.name} {feature.text(values[far[0]])} is far outside the data ({low} to {high})"
-    note += f", and so {'is' if len(rest) == 1 else 'are'} {listing(rest, 3, 'and')}." if rest else "."
-    numeric = [n for n, other in enumerate(features[:100]) if not other.words and not math.isnan(values[n])]
+    note = (
+        f"{feature.name} {feature.text(values[far[0]])} is far outside the data ({low} to {high})"
+    )
+    note += (
+        f", and so {'is' if len(rest) == 1 else 'are'} {listing(rest, 3, 'and')}." if rest else "."
+    )
+    numeric = [
+        n for n, other in enumerate(features[:100]) if not other.words and not math.isnan(values[n])
+    ]
     for a, b in combinations(numeric, 2):
-        if {a, b} >= set(far) and _within(features[a], values[b]) and _within(features[b], values[a]):
+        if (
+            {a, b} >= set(far)
+            and _within(features[a], values[b])
+            and _within(features[b], values[a])
+        ):
             note += f" Did you swap {features[a].name} and {features[b].name}?"
             break
     yield note

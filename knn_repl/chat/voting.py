@@ -16,7 +16,11 @@ TIPS = {  # by how many verdicts there have been
 
 def largest_k(state: State, query: Query | None) -> int:
     """How many rows can vote on the query."""
-    own = query is not None and query.line is not None and state.dataset.row_on(query.line) is not None
+    own = (
+        query is not None
+        and query.line is not None
+        and state.dataset.row_on(query.line) is not None
+    )
     return len(state.dataset.lines) - own
 
 
@@ -41,7 +45,10 @@ def hold_vote(chat: Conversation, query: Query, k: int) -> Replies:
 def _offer(ballot: Ballot, usual: int, try_k: list[int]) -> int:
     """The usual k if it settles the tie, or else the nearest that does."""
     model = ballot.voters.model
-    if usual <= len(model.rows) and winners_by_k(model, ballot.query.values, range(usual, usual + 1)) != TIE:
+    if (
+        usual <= len(model.rows)
+        and winners_by_k(model, ballot.query.values, range(usual, usual + 1)) != TIE
+    ):
         return usual
     return min(reversed(try_k), key=lambda k: abs(k - ballot.k))
 
@@ -89,7 +96,9 @@ def _difference_from_test(state: State, ballot: Ballot) -> Replies:
     outcome, line = state.outcome, ballot.query.line
     if outcome is None or line is None or outcome.k != ballot.k or outcome.model is not state.model:
         return
-    for place in np.flatnonzero(outcome.method.lines == line) if outcome.method.trial.queries is None else ():
+    for place in (
+        np.flatnonzero(outcome.method.lines == line) if outcome.method.trial.queries is None else ()
+    ):
         if (then := outcome.name(outcome.predicted[place])) != ballot.vote.winner:
             yield Note(
                 f"In the last test this row got {then or 'a tie'}, from that test's training rows. "

@@ -49,26 +49,49 @@ def _report(names: list[str], update: bool) -> Iterator[Reply]:
             yield Error(f"FAILED {name}: there is no transcript or lesson in this folder.")
         for path in paths:
             result = results[path] = check_file(path, update)
-            yield from map(Error, result.problems) if result.problems else [Note(f"ok {path}: {result.summary}")]
+            yield from (
+                map(Error, result.problems)
+                if result.problems
+                else [Note(f"ok {path}: {result.summary}")]
+            )
     rows = [
-        [path.name, score.lesson, f"{score.right}/{score.total}", "yes" if score.finished else "no", "differs" if result.problems else "ok"]
+        [
+            path.name,
+            score.lesson,
+            f"{score.right}/{score.total}",
+            "yes" if score.finished else "no",
+            "differs" if result.problems else "ok",
+        ]
         for path, result in results.items()
         for score in result.scores
     ]
     if rows:
-        yield Table("scores", "Scores, worked out again from the typed answers:", ["file", "lesson", "score", "finished", "replay"], rows)
+        yield Table(
+            "scores",
+            "Scores, worked out again from the typed answers:",
+            ["file", "lesson", "score", "finished", "replay"],
+            rows,
+        )
     failures = sum(bool(result.problems) for result in results.values())
-    yield Note(f"Checked {counted(len(results), 'file')}: {len(results) - failures} passed, {failures} failed.")
+    yield Note(
+        f"Checked {counted(len(results), 'file')}: {len(results) - failures} passed, {failures} failed."
+    )
 
 
 def _files_in(folder: Path) -> list[Path]:
     """The files that are meant for checking, so that data and cards may lie among them."""
     found = []
     for path in sorted(folder.rglob("*")):
-        if path.is_file() and path.suffix != ".py" and not any(part.startswith(".") for part in path.relative_to(folder).parts):
+        if (
+            path.is_file()
+            and path.suffix != ".py"
+            and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        ):
             try:
                 with path.open("rb") as file:
-                    meant = TELLTALE.search(file.read(200_000).replace(b"\0", b"").lstrip(b"\xff\xfe"))
+                    meant = TELLTALE.search(
+                        file.read(200_000).replace(b"\0", b"").lstrip(b"\xff\xfe")
+                    )
             except OSError:
                 meant = None
             if meant and (path.suffix != ".md" or BLOCK.search(path.read_text("utf-8", "replace"))):
@@ -89,18 +112,29 @@ def check_file(path: Path, update: bool = False) -> Result:
 
 def _check_text(path: Path, update: bool) -> Result:
     data = read_bytes(path, MOST_BYTES)
-    text = decode(path.name, data, "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")[0].replace("\r\n", "\n")
-    spans = [block.span(1) for block in BLOCK.finditer(text)] if path.suffix.lower() == ".md" else []
+    text = decode(path.name, data, "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")[
+        0
+    ].replace("\r\n", "\n")
+    spans = (
+        [block.span(1) for block in BLOCK.finditer(text)] if path.suffix.lower() == ".md" else []
+    )
     spans = spans or [(0, len(text))]
-    replays = [Replay(text[a:b].removesuffix("\n").split("\n"), path.parent, text.count("\n", 0, a) + 1) for a, b in spans]
+    replays = [
+        Replay(text[a:b].removesuffix("\n").split("\n"), path.parent, text.count("\n", 0, a) + 1)
+        for a, b in spans
+    ]
     scores = [score for replay in replays for score in replay.scores]
-    if update and any(replay.failures or replay.changed_files or not replay.checked for replay in replays):
+    if update and any(
+        replay.failures or replay.changed_files or not replay.checked for replay in replays
+    ):
         for (start, end), replay in reversed(list(zip(spans, replays, strict=True))):
             text = text[:start] + "".join(f"{line}\n" for line in replay.updated) + text[end:]
         write_atomically(path, text.encode())
         return _check_text(path, update=False)._replace(summary="updated")
     problems = [problem for replay in replays for problem in _problems(path, replay)]
-    return Result(f"{counted(sum(replay.checked for replay in replays), 'line')} checked", problems, scores)
+    return Result(
+        f"{counted(sum(replay.checked for replay in replays), 'line')} checked", problems, scores
+    )
 
 
 def _problems(path: Path, replay: Replay) -> Iterator[str]:
@@ -115,4 +149,8 @@ def _problems(path: Path, replay: Replay) -> Iterator[str]:
 
 
 def _described(path: Path, failure: Failure) -> list[str]:
-    return [f"FAILED {path}:{failure.line}", f"  expected: {failure.expected}", f"  actual:   {failure.actual}"]
+    return [
+        f"FAILED {path}:{failure.line}",
+        f"  expected: {failure.expected}",
+        f"  actual:   {failure.actual}",
+    ]

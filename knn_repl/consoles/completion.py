@@ -76,7 +76,9 @@ class ChatCompleter(Completer):
 
 def _matching(word: str, offers: Iterable[str], quote: bool) -> Iterator[Completion]:
     start = word.lstrip('"').casefold()
-    fitting = [offer for offer in offers if offer.casefold().startswith(start) and offer.isprintable()]
+    fitting = [
+        offer for offer in offers if offer.casefold().startswith(start) and offer.isprintable()
+    ]
     for offer in fitting[:MOST_OFFERS]:
         closing = "" if offer.endswith(os.sep) else '"'
         text = f'"{offer}{closing}' if quote and re.search(r"[\s,]", offer) else offer

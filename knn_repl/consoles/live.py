@@ -33,7 +33,9 @@ def run_live(view: LiveView) -> list[str]:
 
     def content() -> FormattedText:
         lines, columns = get_app().output.get_size()
-        return FormattedText(fragments(screen(view, min(max(columns, 20), 400), min(lines, 200)))[:-1])
+        return FormattedText(
+            fragments(screen(view, min(max(columns, 20), 400), min(lines, 200)))[:-1]
+        )
 
     actions: dict[str, Callable[[], None]] = {
         "left": partial(view.move, -1, 0),

@@ -43,7 +43,9 @@ class Replay:
 
     @staticmethod
     def _is_expectation(line: str) -> bool:
-        return bool(line.strip()) and not line.startswith(("#", "$ ")) and not PROMPT.fullmatch(line)
+        return (
+            bool(line.strip()) and not line.startswith(("#", "$ ")) and not PROMPT.fullmatch(line)
+        )
 
     def _run(self, lines: list[tuple[int, str]]) -> None:
         while lines and (lines[0][1].startswith(("#", "$ ")) or not lines[0][1].strip()):
@@ -86,16 +88,27 @@ class Replay:
         self.scores += [reply for reply in response.replies if isinstance(reply, Score)]
         for kind, text in chat.files.facts[known:]:
             name = text.partition(" ")[2]
-            if kind == "data" and name in self._checksums and self.updated[self._checksums[name]] != f"# data: {text}":
+            if (
+                kind == "data"
+                and name in self._checksums
+                and self.updated[self._checksums[name]] != f"# data: {text}"
+            ):
                 self.updated[self._checksums[name]] = f"# data: {text}"
                 self.changed_files.append(name)
-        lines = [*map(as_written, response.lines), *map(plain, [] if chat.finished else self.session.hint())]
-        return lines, next((reply.message for reply in response.replies if isinstance(reply, Error)), "")
+        lines = [
+            *map(as_written, response.lines),
+            *map(plain, [] if chat.finished else self.session.hint()),
+        ]
+        return lines, next(
+            (reply.message for reply in response.replies if isinstance(reply, Error)), ""
+        )
 
     def _compare(self, section: list[tuple[int, str]], actual: list[str], error: str) -> None:
         """The section's lines must all be among the actual ones, in order."""
         comments = [line for _, line in section if line.startswith("#") and line not in actual]
-        expected = [(n, line.rstrip()) for n, line in section if line.strip() and line not in comments]
+        expected = [
+            (n, line.rstrip()) for n, line in section if line.strip() and line not in comments
+        ]
         self.checked += len(expected) if any(map(PROMPT.fullmatch, self.updated)) else 0
         place, repaired, failed = 0, [], False
         for number, line in expected:
@@ -118,7 +131,9 @@ class Replay:
         """Most comments mean nothing. Some hold a fact that the replay needs."""
         chat = self.session.chat
         if (header := HEADER.match(line)) and header[1] != str(FORMAT):
-            raise Refusal(f"It is in transcript format {clipped(header[1])}; this version reads {FORMAT}. Update knn_repl.")
+            raise Refusal(
+                f"It is in transcript format {clipped(header[1])}; this version reads {FORMAT}. Update knn_repl."
+            )
         kind, text = fact.groups() if (fact := FACT.fullmatch(line)) else ("", "")
         if kind == "window" and (size := re.fullmatch(r"(\d{1,3})x(\d{1,3})", text.strip())):
             chat.window = (max(20, int(size[1])), max(10, int(size[2])))
@@ -135,6 +150,14 @@ class Replay:
 
 def _most_like(line: str, actual: list[str]) -> str:
     """The line that probably took the expected one's place: one that starts alike, if any."""
-    kind = line[:1] if line.startswith("{") else ("Verdict", "Tie") if line.startswith(("Verdict", "Tie")) else line[:12]
-    alike = [other for other in actual if other.startswith(kind)] or [other for other in actual if other]
+    kind = (
+        line[:1]
+        if line.startswith("{")
+        else ("Verdict", "Tie")
+        if line.startswith(("Verdict", "Tie"))
+        else line[:12]
+    )
+    alike = [other for other in actual if other.startswith(kind)] or [
+        other for other in actual if other
+    ]
     return next(iter(get_close_matches(line[:300], alike[:500], 1, 0)), "")

@@ -1,10 +1,22 @@
 """A conversation together with what has been on screen."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from knn_repl.chat.conversation import Conversation
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Dataset, Error, Line, Note, Question, Record, Reply, SaveRequest, Verdict, as_record
+from knn_repl.replies import (
+    Dataset,
+    Error,
+    Line,
+    Note,
+    Question,
+    Record,
+    Reply,
+    SaveRequest,
+    Verdict,
+    as_record,
+)
 from knn_repl.views.lines import plain
 from knn_repl.views.text import hint_lines, prompt_text, text_lines
 
@@ -26,8 +38,9 @@ class Response(NamedTuple):
 
     @property
     def lines(self) -> list[Line]:
-        """The replies as styled lines, with no blank one at the end."""
+        """The replies as styled lines, with no blank one doubled or at the end."""
         lines = [line for reply in self.replies for line in text_lines(reply, self.columns)]
+        lines = [line for before, line in pairwise([[("", "")], *lines]) if line or before]
         return lines[:-1] if lines and not lines[-1] else lines
 
     @property
@@ -86,7 +99,9 @@ class Session:
     def _exchange(self, line: str) -> Response:
         self.hint()
         typed, facts = Entry("typed", self.prompt + line), len(self.chat.files.facts)
-        replies = [self._save(r) if isinstance(r, SaveRequest) else r for r in self.chat.answer(line)]
+        replies = [
+            self._save(r) if isinstance(r, SaveRequest) else r for r in self.chat.answer(line)
+        ]
         self.record += [*(Entry(*fact) for fact in self.chat.files.facts[facts:]), typed]
         if not self.chat.lesson and any(isinstance(r, Verdict | Dataset) for r in replies):
             self._asked = None  # a new query begins, even if its question is the same

@@ -21,7 +21,9 @@ STYLE = Style.from_dict(
         "bottom-toolbar.text": "reverse",
         **{f"class{n}": CLASS_COLOURS[n % len(CLASS_COLOURS)] for n in range(12)},
         # Regions set both colours, so they read the same in a dark or a light terminal.
-        **{f"region{n}": f"bg:{REGION_COLOURS[n % len(REGION_COLOURS)]} #767676" for n in range(12)},
+        **{
+            f"region{n}": f"bg:{REGION_COLOURS[n % len(REGION_COLOURS)]} #767676" for n in range(12)
+        },
         "region-tie": "bg:#e4e4e4 #767676",
         "on-region": "bold #000000",
     }

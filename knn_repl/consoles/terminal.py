@@ -65,7 +65,9 @@ class Terminal:
             line = self._next_line()
         except KeyboardInterrupt:
             self.queue.clear()
-            self._print(self.session.interrupt().lines or [whole("Ctrl-D or /quit leaves.", "quiet")])
+            self._print(
+                self.session.interrupt().lines or [whole("Ctrl-D or /quit leaves.", "quiet")]
+            )
             return
         self._measure_window()
         self.progress.start()
@@ -80,10 +82,14 @@ class Terminal:
 
     def _next_line(self) -> str:
         if self.queue:
-            self._print([[("prompt", self.session.prompt), *whole(self.queue[0].replace("\t", " "))]])
+            self._print(
+                [[("prompt", self.session.prompt), *whole(self.queue[0].replace("\t", " "))]]
+            )
             return self.queue.popleft()
         draft, self.draft = self.draft, ""
-        line, *more = self.reader.prompt([("class:prompt", self.session.prompt)], default=draft).split("\n")
+        line, *more = self.reader.prompt(
+            [("class:prompt", self.session.prompt)], default=draft
+        ).split("\n")
         self.queue.extend(more)
         return line
 
@@ -110,7 +116,11 @@ class Terminal:
         """Lines that scripts need whole are wrapped here, between words."""
         columns, fitting = self.chat.window[0], []
         for line in lines:
-            too_long = len(line) == 1 and line[0][0] in ("error", "tie", "verdict") and width_of(plain(line)) > columns
+            too_long = (
+                len(line) == 1
+                and line[0][0] in ("error", "tie", "verdict")
+                and width_of(plain(line)) > columns
+            )
             fitting += list(prose(plain(line), columns, line[0][0])) if too_long else [line]
         if fitting:
             print_formatted_text(FormattedText(fragments(fitting)), style=STYLE, end="")
@@ -121,8 +131,17 @@ def toolbar(chat: Conversation) -> str:
     parts = ["no dataset yet"]
     if state := chat.loaded:
         rules = state.model.rules
-        others = [f"{name} {value}" for name, value in list(rules._asdict().items())[2:] if value != rules._field_defaults[name]]
-        parts = [fitted(state.dataset.opened.name, 24), f"k={state.k}", f"scale {rules.scale}", format_value(rules.metric)]
+        others = [
+            f"{name} {value}"
+            for name, value in list(rules._asdict().items())[2:]
+            if value != rules._field_defaults[name]
+        ]
+        parts = [
+            fitted(state.dataset.opened.name, 24),
+            f"k={state.k}",
+            f"scale {rules.scale}",
+            format_value(rules.metric),
+        ]
         parts += others + ["weighted"] * bool(state.weights())
     parts.append("/hint /skip" if chat.lesson else "/help")
     return fitted(f" {' | '.join(parts)} ", chat.window[0] - 1)

@@ -15,7 +15,9 @@ FORMAT = 1
 HEADER = re.compile(r"# knn_repl transcript, format (\d+)")
 FACT = re.compile(r"# (window|folder|data|exists|progress): (.*)")
 # A name, perhaps a [default], then ">" and what was typed.
-PROMPT = re.compile(r"(?P<name>[^\s#{|].{0,79}?)(?: \[(?P<default>.*?)\])?(?<![ =-])>(?: (?P<typed>.*))?")
+PROMPT = re.compile(
+    r"(?P<name>[^\s#{|].{0,79}?)(?: \[(?P<default>.*?)\])?(?<![ =-])>(?: (?P<typed>.*))?"
+)
 
 
 def save(session: Session, path: Path) -> None:

@@ -113,7 +113,12 @@ class Classifier:
         return next(self.polls(np.asarray(query, dtype=float)[None], ks))
 
     def polls(
-        self, queries: Floats, ks: range, *, leave_out: Ints | None = None, in_file_order: bool = False
+        self,
+        queries: Floats,
+        ks: range,
+        *,
+        leave_out: Ints | None = None,
+        in_file_order: bool = False,
     ) -> Iterator[Poll]:
         """Search and vote, batch by batch. `leave_out` names a row that each query must not see."""
         checks.ks(ks, len(self.rows) - (leave_out is not None))

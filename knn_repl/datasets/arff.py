@@ -27,7 +27,9 @@ def read_arff(name: str, text: str) -> tuple[Iterator[list[str]], tuple[str, ...
             elif number < start or not line or line.startswith("%"):
                 yield []
             elif line.startswith("{"):
-                raise Refusal(f"{name}, line {number + 1}: sparse ARFF rows. Save it as CSV in Weka.")
+                raise Refusal(
+                    f"{name}, line {number + 1}: sparse ARFF rows. Save it as CSV in Weka."
+                )
             else:
                 yield [_unquoted(value) for value in VALUE.findall(line)]
 

@@ -63,7 +63,9 @@ def read_toml(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise Refusal(f"{path.name} is not UTF-8 text. Save it again as UTF-8.") from None
     except (tomllib.TOMLDecodeError, OSError, RecursionError) as error:
-        raise Refusal(f"Cannot read {path.name} as TOML: {error}. Fix that and try again.") from None
+        raise Refusal(
+            f"Cannot read {path.name} as TOML: {error}. Fix that and try again."
+        ) from None
 
 
 def check_keys(given: object, kinds: Mapping[str, type], where: str) -> dict[str, Any]:
@@ -88,9 +90,14 @@ def read_card(path: Path) -> Card:
     }
     classes = given.get("classes", {})
     check_keys(classes, dict.fromkeys(classes, str), f"{path.name}, classes")
-    read = check_keys(given.get("read", {}), dict.fromkeys(READ_OPTIONS, object), f"{path.name}, read")
-    read = {key: ",".join(map(str, v)) if isinstance(v, list) else str(v) for key, v in read.items()}
-    card = Card(path, **given | {"features": features, "read": read})
+    read = check_keys(
+        given.get("read", {}), dict.fromkeys(READ_OPTIONS, object), f"{path.name}, read"
+    )
+    read = {
+        key: ",".join(map(str, v)) if isinstance(v, list) else str(v) for key, v in read.items()
+    }
+    given |= {"features": features, "read": read}
+    card = Card(path, **given)
     try:
         _check_values(card)
     except Refusal as refusal:

@@ -11,10 +11,10 @@ import numpy as np
 
 from knn_repl.core.arrays import Floats, Ints, Progress
 from knn_repl.datasets.decimals import to_numbers
-from knn_repl.datasets.layout import Layout, broken_quote, is_comment
+from knn_repl.datasets.layout import Layout, broken_quote
 from knn_repl.datasets.limits import LONGEST_LINE, check_limit
 from knn_repl.datasets.numbers import cell_value
-from knn_repl.datasets.separators import ALIGNED, Row, filled, split_lines, trimmed
+from knn_repl.datasets.separators import ALIGNED, Row, filled, is_comment, split_lines, trimmed
 from knn_repl.datasets.source import Source
 from knn_repl.wording import counted
 
@@ -90,7 +90,9 @@ class _Reader:
         self.broken: dict[int, str] = {}
         self.regular = True
         # Looking a new spelling up gives it the next free code.
-        self.seen: dict[int, dict[str, int]] = {c: defaultdict(count().__next__) for c in plan.texts}
+        self.seen: dict[int, dict[str, int]] = {
+            c: defaultdict(count().__next__) for c in plan.texts
+        }
         self.by_mark = {
             mark: [place for place, own in enumerate(plan.numbers.values()) if own == mark]
             for mark in set(plan.numbers.values())
@@ -126,7 +128,10 @@ class _Reader:
             )
         except ValueError:
             return None
-        raw, split = records.view(np.uint8).reshape(len(records), -1), NUMBER_WIDTH * len(self.plan.numbers)
+        raw, split = (
+            records.view(np.uint8).reshape(len(records), -1),
+            NUMBER_WIDTH * len(self.plan.numbers),
+        )
         if len(records) != len(lines) or raw[:, NUMBER_WIDTH - 1 : split : NUMBER_WIDTH].any():
             return None
         numbers = np.empty((len(self.plan.numbers), len(lines)))
@@ -175,7 +180,11 @@ class _Reader:
 
     def _check_quotes(self, lines: list[str]) -> None:
         """A stray quote must not swallow the rows after it."""
-        list(split_lines((re.sub(r'" +(?=[,;|\t\n])', '"', line) for line in lines), self.layout.sep, True))
+        list(
+            split_lines(
+                (re.sub(r'" +(?=[,;|\t\n])', '"', line) for line in lines), self.layout.sep, True
+            )
+        )
 
     def _is_row(self, row: Row) -> bool:
         if not any(map(str.strip, row)):
@@ -198,7 +207,9 @@ class _Reader:
         return row + [""] * (self.width - len(row))
 
     def _convert(self, rows: list[Row], lines: list[int]) -> _Block:
-        numbers = [[cell_value(row[c], mark) for row in rows] for c, mark in self.plan.numbers.items()]
+        numbers = [
+            [cell_value(row[c], mark) for row in rows] for c, mark in self.plan.numbers.items()
+        ]
         codes = [[seen[row[c]] for row in rows] for c, seen in self.seen.items()]
         return _Block(
             np.array(lines, np.int32),

@@ -9,6 +9,8 @@ from knn_repl.core.arrays import Flags, Floats, Ints
 from knn_repl.datasets.numbers import cell_value, is_number, proven_mark, two_readings
 from knn_repl.datasets.spelling import Spellings, group_spellings
 
+UNIT = re.compile(r"\d( [^\d\s.,]{1,6}|[mck]?[mgl]|°[CF]?|[^\x00-\x7f]{1,2})\s*$")
+
 
 class Column(NamedTuple):
     """Numbers, or codes for words; NaN where a cell is missing or unreadable."""
@@ -61,9 +63,18 @@ def holds_numbers(column: Column) -> bool:
     return len(slips) <= len(numbers) / 10 or len(set(slips)) <= 3
 
 
+def without_unit(given: list[str]) -> list[str]:
+    """`39.1 mm` as `39.1`, if every cell with a digit in it ends in the same unit."""
+    measured = (cell for cell in given if re.search(r"\d", cell))
+    unit = UNIT.search(next(measured, ""))
+    if not unit or not all(cell.rstrip().endswith(unit[1]) for cell in measured):
+        return given
+    return [cell.rstrip().removesuffix(unit[1]) for cell in given]
+
+
 def could_hold_numbers(given: list[str]) -> bool:
     """A quick look that spares reading a million names as numbers."""
-    return len(given) < 200 or any(map(is_number, given[:: len(given) // 200]))
+    return len(given) < 200 or any(map(is_number, without_unit(given[:: len(given) // 200])))
 
 
 def decimal_mark(cells: list[str], in_file: str | None, sep: str) -> str:

@@ -10,11 +10,10 @@ from knn_repl.datasets.cards import FeatureCard
 from knn_repl.datasets.columns import Column
 from knn_repl.datasets.guesses import poor_features
 from knn_repl.datasets.limits import MOST_CLASSES
-from knn_repl.wording import format_number
 from knn_repl.datasets.opening import Opened, open_dataset
 from knn_repl.datasets.table import Table
 from knn_repl.refusal import Refusal
-from knn_repl.wording import clipped, counted, listing
+from knn_repl.wording import clipped, counted, format_number, listing
 
 
 class Feature(NamedTuple):
@@ -83,22 +82,36 @@ def build_dataset(opened: Opened, label: int, fill: bool = False) -> Dataset:
     table = opened.table
     _refuse_if_mostly_broken(table)
     classes = _classes(table, label)
-    poor = {} if opened.features and len(opened.features) + 1 == len(table.names) else poor_features(table, label, classes)
+    poor = (
+        {}
+        if opened.features and len(opened.features) + 1 == len(table.names)
+        else poor_features(table, label, classes)
+    )
     chosen = opened.features or [c for c in range(len(table.names)) if c != label and c not in poor]
     if label in chosen:
-        raise Refusal(f"{table.names[label]} is the label, so it cannot be a feature too. Leave it out.")
+        raise Refusal(
+            f"{table.names[label]} is the label, so it cannot be a feature too. Leave it out."
+        )
     keep, left_out = _usable_rows(table, classes, chosen, fill)
     if not keep.any():
         reason = max(left_out, key=lambda why: len(left_out[why]))
-        raise Refusal(f"No row of {table.name} can be used: {reason}. Choose other columns, or fill the gaps.")
+        raise Refusal(
+            f"No row of {table.name} can be used: {reason}. Choose other columns, or fill the gaps."
+        )
     rows = stack([table.columns[c].values for c in chosen], keep)
     codes = classes.values[keep].astype(int)
     present = np.bincount(codes) > 0
     names = [(classes.words or [])[code] for code in np.flatnonzero(present)]
-    ignored = {n: poor.get(c, "not chosen") for c, n in enumerate(table.names) if c != label and c not in chosen}
+    ignored = {
+        n: poor.get(c, "not chosen")
+        for c, n in enumerate(table.names)
+        if c != label and c not in chosen
+    }
     features = _features(opened, chosen, rows)
     labels = codes if present.all() else (present.cumsum() - 1)[codes]
-    return Dataset(opened, label, classes, features, rows, labels, names, table.lines[keep], left_out, ignored)
+    return Dataset(
+        opened, label, classes, features, rows, labels, names, table.lines[keep], left_out, ignored
+    )
 
 
 def load(path: str | Path, **options: str) -> Dataset:
@@ -140,12 +153,16 @@ def _classes(table: Table, label: int) -> Column:
     return column
 
 
-def _usable_rows(table: Table, classes: Column, chosen: list[int], fill: bool) -> tuple[Flags, dict[str, Ints]]:
+def _usable_rows(
+    table: Table, classes: Column, chosen: list[int], fill: bool
+) -> tuple[Flags, dict[str, Ints]]:
     """Which rows stay, and the lines of the others by reason."""
     gaps = {c: gap for c in chosen if (gap := np.isnan(table.columns[c].values)).any()}
     problems = {"not a row of the table": table.is_broken(), "no label": np.isnan(classes.values)}
     if gaps and not fill:
-        problems[f"missing {listing([table.names[c] for c in gaps], 4, 'or')}"] = np.any(list(gaps.values()), axis=0)
+        problems[f"missing {listing([table.names[c] for c in gaps], 4, 'or')}"] = np.any(
+            list(gaps.values()), axis=0
+        )
     elif len(gaps) == len(chosen):
         problems["no values"] = np.all(list(gaps.values()), axis=0)
     keep, left_out = np.ones(len(table.lines), bool), {}
@@ -161,5 +178,7 @@ def _features(opened: Opened, chosen: list[int], rows: Floats) -> list[Feature]:
         name, card = table.names[column], opened.cards.get(column, FeatureCard())
         if np.isnan(low):
             raise Refusal(f"{clipped(name)} has no values in the rows that are left. Leave it out.")
-        features.append(Feature(name, column, table.columns[column].words, card, float(low), float(high)))
+        features.append(
+            Feature(name, column, table.columns[column].words, card, float(low), float(high))
+        )
     return features

@@ -17,7 +17,9 @@ def to_numbers(cells: NDArray[np.bytes_], decimal: str) -> Floats:
     flat = np.ascontiguousarray(cells).ravel()
     values, plain = _plain_decimals(flat, decimal)
     others = np.flatnonzero(~plain)
-    values[others] = [_cached_value(cell.decode("latin-1"), decimal) for cell in flat[others].tolist()]
+    values[others] = [
+        _cached_value(cell.decode("latin-1"), decimal) for cell in flat[others].tolist()
+    ]
     return values.reshape(cells.shape)
 
 

@@ -6,13 +6,17 @@ import numpy as np
 
 from knn_repl.core.arrays import Floats
 from knn_repl.datasets.columns import Column
-from knn_repl.datasets.layout import LABEL_NAMES
+from knn_repl.datasets.headers import LABEL_NAMES
 from knn_repl.datasets.numbers import is_number
 from knn_repl.datasets.spelling import name_key
 from knn_repl.datasets.table import Table
 
-ID_NAME = re.compile(r"(^|.* )(id|uuid|번호)$|id .*|.*(编号|序号|学号|번호|학번|순번|연번)|unnamed: ?\d+")
-ID_IF_DISTINCT = re.compile(r"#|(row ?)?(no|nr|num|number|index|idx|names?)|.* (no|nr|code number)|(user|row|customer|passenger|patient|student|sample)id|row|serial")
+ID_NAME = re.compile(
+    r"(^|.* )(id|uuid|번호)$|id .*|.*(编号|序号|学号|번호|학번|순번|연번)|unnamed: ?\d+"
+)
+ID_IF_DISTINCT = re.compile(
+    r"#|(row ?)?(no|nr|num|number|index|idx|names?)|.* (no|nr|code number)|(user|row|customer|passenger|patient|student|sample)id|row|serial"
+)
 DATE_NAME = re.compile(r"(^|.* )(date|datetime|timestamp)( .*|$)|.*(날짜|일자|日期)")
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = re.compile(
@@ -27,7 +31,9 @@ GLANCE = 2000  # rows looked at first, before a check of the whole column
 def guess_label(table: Table) -> int:
     """A column with a label's name; else the last or first one if it has few values."""
     sizes = [_class_count(column) for column in table.columns]
-    likely = [c for c, size in enumerate(sizes) if size and not _is_date(table.names[c], table.columns[c])]
+    likely = [
+        c for c, size in enumerate(sizes) if size and not _is_date(table.names[c], table.columns[c])
+    ]
     keys = {name_key(table.names[c]): c for c in likely}
     for name in LABEL_NAMES:
         if name in keys:
@@ -82,7 +88,9 @@ def _reason(table: Table, number: int, classes: Column) -> str | None:
         return CONSTANT
     if _is_date(name, column):
         return DATES
-    if (column.words or is_whole(known[:GLANCE])) and (reason := _naming_reason(table, number, known)):
+    if (column.words or is_whole(known[:GLANCE])) and (
+        reason := _naming_reason(table, number, known)
+    ):
         return reason
     return RESTATES if _restates(column.values, classes.values) else None
 
@@ -96,7 +104,11 @@ def _naming_reason(table: Table, number: int, known: Floats) -> str | None:
     if ID_NAME.fullmatch(key):
         return ID
     if not words:
-        return ID if ID_IF_DISTINCT.fullmatch(key) and len(np.unique(known)) > 0.9 * len(known) else None
+        return (
+            ID
+            if ID_IF_DISTINCT.fullmatch(key) and len(np.unique(known)) > 0.9 * len(known)
+            else None
+        )
     if len(words) == len(known) > 4 or len(words) > max(10, len(known) / 2):
         return MIXED if any(map(is_number, words[:: len(words) // 50 + 1])) else FREE_TEXT
     return None
@@ -107,7 +119,9 @@ def _are_row_numbers(table: Table, number: int, known: Floats) -> bool:
     heading = table.layout.names[table.places[number]]
     if number == 0 and table.layout.has_header and not heading:
         return len(np.unique(known)) == len(known)
-    enough = {(True, False): 10, (True, True): 30, (False, False): 30}.get((number == 0, bool(heading)), 100)
+    enough = {(True, False): 10, (True, True): 30, (False, False): 30}.get(
+        (number == 0, bool(heading)), 100
+    )
     if len(known) < enough or known.min() not in (0, 1) or np.ptp(known) != len(known) - 1:
         return False
     return len(np.unique(known)) == len(known)

@@ -31,7 +31,9 @@ def read_new_rows(
 ) -> NewRows:
     """Match columns by name if there is a header, otherwise by position."""
     expected = (*dataset.names, dataset.label_name)
-    table = Table(path, read_options(given)._replace(expected=expected), progress, keep_empty_rows=True)
+    table = Table(
+        path, read_options(given)._replace(expected=expected), progress, keep_empty_rows=True
+    )
     columns, label = _match(table, dataset)
     problems = {int(table.lines.searchsorted(line)): why for line, why in table.broken.items()}
     values = []
@@ -39,18 +41,26 @@ def read_new_rows(
         column = table.as_words(number) if feature.words else table.as_numbers(number)
         for row, cell in column.typos:
             problems.setdefault(row, f"{feature.name} '{clipped(cell, 20)}' is not a number")
-        values.append(recoded(column.values, column.words or [], feature.words) if feature.words else column.values)
+        values.append(
+            recoded(column.values, column.words or [], feature.words)
+            if feature.words
+            else column.values
+        )
     queries = stack(values, np.ones(len(table.lines), bool))
     gaps = np.isnan(queries)
     for row in np.flatnonzero(gaps.all(axis=1) if fill else gaps.any(axis=1)).tolist():
-        problems.setdefault(row, f"missing {listing([dataset.names[f] for f in np.flatnonzero(gaps[row])], 3)}")
-    return NewRows(table, queries, problems, find(given["label"], table.names) if "label" in given else label)
+        problems.setdefault(
+            row, f"missing {listing([dataset.names[f] for f in np.flatnonzero(gaps[row])], 3)}"
+        )
+    return NewRows(
+        table, queries, problems, find(given["label"], table.names) if "label" in given else label
+    )
 
 
 def recoded(codes: Floats, words: list[str], known: list[str]) -> Floats:
     """Codes for `words` as codes for the `known` words."""
     new = [UNSEEN if code is None else code for code in word_codes(words, known)]
-    return np.array([*new, np.nan])[np.nan_to_num(codes, nan=-1).astype(int)]
+    return np.take([*new, np.nan], np.nan_to_num(codes, nan=-1).astype(int))
 
 
 def _match(table: Table, dataset: Dataset) -> tuple[list[int], int | None]:

@@ -94,7 +94,9 @@ def _names_columns(card: Card, table: Table) -> bool:
     return all(name in table.names or name.isdecimal() for name in card.features)
 
 
-def _name_by_position(table: Table, card: Card, label: int | None, features: list[int] | None) -> None:
+def _name_by_position(
+    table: Table, card: Card, label: int | None, features: list[int] | None
+) -> None:
     """Give the card's features, and then its label, to the columns in order."""
     label = len(table.names) - 1 if label is None else label
     features = features or [column for column in range(len(table.names)) if column != label]

@@ -9,6 +9,7 @@ from knn_repl.datasets.numbers import is_number
 from knn_repl.datasets.options import SEPARATORS
 
 ALIGNED = "  "  # columns lined up with two or more spaces, where a cell may hold single ones
+DECORATION = re.compile(r"\s*(```\w*|[-=+|: ]*[-=]{3}[-=+|: ]*|sep=.)\s*")
 Row = list[str]
 
 
@@ -34,6 +35,13 @@ def trimmed(row: Row) -> Row:
     return row[:end]
 
 
+def is_comment(row: Row, width: int) -> bool:
+    """Whether a row is a remark or a ruled line. `#N/A` and `#12` may begin a real row."""
+    if row[0].startswith(("#", "%", "//")):
+        return len(row) < width or bool(re.match(r"(#+|%|//) |#-?\d+\.\d", row[0]))
+    return not row[0][:1].isalnum() and bool(DECORATION.fullmatch(" ".join(row)))
+
+
 def steady_width(rows: list[Row]) -> tuple[int, int]:
     """How many rows agree on a number of cells, and that number.
 
@@ -55,9 +63,15 @@ def guess_separator(lines: list[str]) -> str:
     tables = {sep: _each_line(lines, sep) for sep in present}
     agreeing = {sep: steady_width(rows)[0] for sep, rows in tables.items()}
     best = max(agreeing, key=agreeing.__getitem__, default=",")
-    if best in (" ", ALIGNED) and any(is_number(cell[:-1]) and cell[-1] in ",;" for cell in text.split()[-20:]):
+    if best in (" ", ALIGNED) and any(
+        is_number(cell[:-1]) and cell[-1] in ",;" for cell in text.split()[-20:]
+    ):
         best = max(agreeing, key=lambda sep: agreeing[sep] * (sep in ",;"))  # "1, 2, A"
-    if best == "," and agreeing.get(" ") == agreeing[","] and _decimal_commas(tables[" "], tables[","]):
+    if (
+        best == ","
+        and agreeing.get(" ") == agreeing[","]
+        and _decimal_commas(tables[" "], tables[","])
+    ):
         return " "
     return best if 3 * agreeing.get(best, 0) > len(lines) or best not in (" ", ALIGNED) else ","
 

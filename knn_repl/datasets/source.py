@@ -58,9 +58,9 @@ def open_source(path: Path, options: ReadOptions) -> Source:
     if re.search(r"(?im)(^|\r)\s?@attribute\s", text[:100_000]):
         from knn_repl.datasets.arff import read_arff
 
-        rows, nominal = read_arff(path.name, text)
+        lines, nominal = read_arff(path.name, text)
         options = options._replace(header=True, text=options.text + nominal)
-        return _from_rows(path.name, rows, f"Weka ARFF, {form}", options)
+        return _from_rows(path.name, lines, f"Weka ARFF, {form}", options)
     del data  # a big file should not be held three times over
     return Source(path.name, text.encode(), form, options, encoding)
 
@@ -76,7 +76,9 @@ def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
         check_limit(path.name, status.st_size, most, "bytes")
         return path.read_bytes()
     except FileNotFoundError:
-        raise Refusal(f"There is no file {clipped(path.name)}. Check its name and folder.") from None
+        raise Refusal(
+            f"There is no file {clipped(path.name)}. Check its name and folder."
+        ) from None
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise Refusal(f"Cannot read {clipped(path.name)}: {cause}. Check the path.") from None
@@ -91,7 +93,9 @@ def decode(name: str, data: bytes, encoding: str | None = None) -> tuple[str, st
         raise Refusal(f"{name} is not {encoding} text. Give another encoding=, or leave it out.")
     text = str(match or "").lstrip("\ufeff").rstrip("\x1a")
     if match is None or _is_binary(text[:4000]):
-        raise Refusal(f"{name} is binary or in an unknown encoding. Save it as CSV, or give encoding=.")
+        raise Refusal(
+            f"{name} is binary or in an unknown encoding. Save it as CSV, or give encoding=."
+        )
     if not text or text.isspace():
         raise Refusal(f"{name} is empty. Choose a file that has rows in it.")
     check_limit(name, text.count("\n" if "\n" in text else "\r"), MOST_LINES, "lines")

@@ -16,6 +16,7 @@ from knn_repl.datasets.columns import (
     decimal_mark,
     holds_numbers,
     number_column,
+    without_unit,
     word_column,
 )
 from knn_repl.datasets.layout import find_layout
@@ -26,7 +27,9 @@ from knn_repl.datasets.source import open_source
 from knn_repl.datasets.spelling import find
 from knn_repl.refusal import Refusal
 
-TOTAL = re.compile(r"(?i)\s*((grand )?totals?|sum|average|mean|합계|총계|평균|合计|总计|平均值?)\s*:?\s*")
+TOTAL = re.compile(
+    r"(?i)\s*((grand )?totals?|sum|average|mean|합계|총계|평균|合计|总计|平均值?)\s*:?\s*"
+)
 
 
 class Table:
@@ -48,7 +51,9 @@ class Table:
         self._cells = self._read(self._first_plan, progress)
         self.lines, self.broken = self._cells.lines, self._cells.broken
         if not len(self.lines):
-            raise Refusal(f"{self.name} has no rows below its first line. Add some, or give header=no.")
+            raise Refusal(
+                f"{self.name} has no rows below its first line. Add some, or give header=no."
+            )
         unreadable = [c for c, values in self._cells.numbers.items() if np.isinf(values).any()]
         self._read_as_text(unreadable, progress)
         columns = [self._column(place) for place in range(len(self.layout.names))]
@@ -67,7 +72,9 @@ class Table:
             return self.columns[column]
         place = self.places[column]
         self._read_as_text([place], no_progress)
-        return word_column(self._cells.codes[place], self._cells.spellings[place], self.options.keep_case)
+        return word_column(
+            self._cells.codes[place], self._cells.spellings[place], self.options.keep_case
+        )
 
     def as_numbers(self, column: int) -> Column:
         """A column as numbers, whatever it looks like."""
@@ -87,14 +94,21 @@ class Table:
 
     def is_plain(self, columns: list[int]) -> bool:
         """Whether any CSV reader, told the encoding and separator, would read these columns alike."""
-        if self.source.converted or self.broken or not self._cells.regular or " " in self.layout.sep:
+        if (
+            self.source.converted
+            or self.broken
+            or not self._cells.regular
+            or " " in self.layout.sep
+        ):
             return False
         for number in columns:
             column, place = self.columns[number], self.places[number]
             cells = self._cells.spellings.get(place) or [row[place] for row in self.layout.sample]
             plain = re.compile(rf"-?[0-9]*[{column.decimal}]?[0-9]+([eE][-+]?[0-9]+)?")
             words = set(column.words or ())
-            if not all(c in MISSING or (c in words if words else plain.fullmatch(c)) for c in cells):
+            if not all(
+                c in MISSING or (c in words if words else plain.fullmatch(c)) for c in cells
+            ):
                 return False
         return True
 
@@ -107,7 +121,9 @@ class Table:
     def _plan(self) -> Plan:
         """Columns that begin with plain numbers can be read straight into an array."""
         width = len(self.layout.names)
-        samples = list(zip_longest(*(r for r in self.layout.sample if len(r) == width))) or [()] * width
+        samples = (
+            list(zip_longest(*(r for r in self.layout.sample if len(r) == width))) or [()] * width
+        )
         numbers = {}
         for place, sample in enumerate(samples):
             cells = list(dict.fromkeys(sample))
@@ -138,10 +154,12 @@ class Table:
         return word_column(self._cells.codes[place], given, self.options.keep_case)
 
     def _decimal(self, cells: list[str]) -> str:
-        return self.options.decimal or decimal_mark(cells, self._mark, "," if self.source.converted else self.layout.sep)
+        return self.options.decimal or decimal_mark(
+            cells, self._mark, "," if self.source.converted else self.layout.sep
+        )
 
     def _numbers(self, place: int) -> Column:
-        codes, given = self._cells.codes[place], self._cells.spellings[place]
+        codes, given = self._cells.codes[place], without_unit(self._cells.spellings[place])
         try:
             return number_column(codes, given, self._decimal(given))
         except Ambiguous as error:
@@ -157,7 +175,11 @@ class Table:
         """A last row that says Total, in a column where no other row does, is not an example."""
         for place, codes in self._cells.codes.items():
             says_total = TOTAL.fullmatch(self._cells.spellings[place][codes[-1]])
-            if says_total and place == self.places[0] and (codes == codes[-1]).sum() == 1 < len(codes):
+            if (
+                says_total
+                and place == self.places[0]
+                and (codes == codes[-1]).sum() == 1 < len(codes)
+            ):
                 self.broken[int(self.lines[-1])] = "a total, not an example"
                 self.columns = [column.without(self.is_broken()) for column in self.columns]
 

@@ -10,6 +10,7 @@ from knn_repl.core import TIE, Classifier, Vote
 from knn_repl.core.arrays import Floats, Ints, Progress, no_progress, part_of, slices
 from knn_repl.core.missing import typical_values
 from knn_repl.datasets.dataset import Dataset, Feature
+from knn_repl.datasets.guesses import is_whole
 from knn_repl.plots.scene import COLOURS, Axis, Matrix, Panel, Scene, number_axis, word_axis
 from knn_repl.wording import format_value, listing
 
@@ -27,7 +28,9 @@ class Subject(NamedTuple):
 
     def anchor(self) -> Floats:
         """The query, or else a typical row."""
-        return typical_values(self.model.rows, self.model.text) if self.query is None else self.query
+        return (
+            typical_values(self.model.rows, self.model.text) if self.query is None else self.query
+        )
 
 
 def scatter(subject: Subject, features: list[int]) -> Scene:
@@ -49,7 +52,11 @@ def regions(subject: Subject, features: list[int]) -> Scene:
     """The verdict at every point, with the features that are not drawn held still."""
     scene, anchor = scatter(subject, features), subject.anchor()
     panel = scene.panels[0]._replace(verdicts=_verdicts(subject, features, anchor))
-    held = [f"{f.name} {format_value(f.shown(anchor[n]), 6)}" for n, f in enumerate(subject.dataset.features) if n not in features]
+    held = [
+        f"{f.name} {format_value(f.shown(anchor[n]), 6)}"
+        for n, f in enumerate(subject.dataset.features)
+        if n not in features
+    ]
     source = "typical values" if subject.query is None else "the query's values"
     notes = [f"Other features are held at {source}: {listing(held, 3)}."] if held else []
     rules = subject.model.rules
@@ -60,7 +67,9 @@ def regions(subject: Subject, features: list[int]) -> Scene:
 def tuning(name: str, scores: list[dict[str, float]], best_k: int) -> Scene:
     """Training and validation error against k."""
     ks = np.array([score["k"] for score in scores], float)
-    errors = 100 - 100 * np.array([score[key] for key in ("training_accuracy", "accuracy") for score in scores])
+    errors = 100 - 100 * np.array(
+        [score[key] for key in ("training_accuracy", "accuracy") for score in scores]
+    )
     panel = Panel(
         number_axis("k", ks[0], ks[-1], whole=True),
         number_axis("error (%)", 0, max(errors.max(), 1)),
@@ -71,14 +80,20 @@ def tuning(name: str, scores: list[dict[str, float]], best_k: int) -> Scene:
         joined=True,
     )
     notes = ["Ties count as errors."]
-    return Scene(f"{name}: error against k", ["training", "validation"], [panel], notes, f"best k, {best_k}")
+    return Scene(
+        f"{name}: error against k", ["training", "validation"], [panel], notes, f"best k, {best_k}"
+    )
 
 
 def confusion(title: str, cells: dict[str, dict[str, int]], ties: dict[str, int]) -> Matrix:
     """True classes against predicted ones; the largest twenty if there are more."""
     true = sorted(sorted(cells, key=lambda name: -sum(cells[name].values()))[:20])
-    others = sorted({guess for name in true for guess, count in cells[name].items() if count} - set(true))[:5]
-    counts = [[cells[t].get(p, 0) for p in true + others] + [ties.get(t, 0)] * bool(ties) for t in true]
+    others = sorted(
+        {guess for name in true for guess, count in cells[name].items() if count} - set(true)
+    )[:5]
+    counts = [
+        [cells[t].get(p, 0) for p in true + others] + [ties.get(t, 0)] * bool(ties) for t in true
+    ]
     title += f" (the {len(true)} largest classes)" if len(true) < len(cells) else ""
     return Matrix(title, true, true + others + ["(tie)"] * bool(ties), np.array(counts))
 
@@ -100,7 +115,9 @@ def _legend(subject: Subject) -> tuple[list[str], Ints]:
     classes = subject.model.classes
     if len(classes) <= len(COLOURS):
         return classes, np.arange(len(classes))
-    largest = np.sort(np.argsort(-np.bincount(subject.dataset.labels), kind="stable")[: len(COLOURS) - 1])
+    largest = np.sort(
+        np.argsort(-np.bincount(subject.dataset.labels), kind="stable")[: len(COLOURS) - 1]
+    )
     group_of = np.full(len(classes), len(largest))
     group_of[largest] = np.arange(len(largest))
     return [classes[c] for c in largest] + [f"{len(classes) - len(largest):,} others"], group_of
@@ -110,7 +127,10 @@ def _panel(subject: Subject, pair: list[int], legend: list[str], group_of: Ints)
     """With one feature, each class gets a strip of its own."""
     dataset, model, query = subject.dataset, subject.model, subject.query
     at = np.full(2, np.nan) if query is None else query[pair]
-    axes = [_axis(dataset.features[n], value) for n, value in zip(pair, at, strict=False)]
+    axes = [
+        _axis(dataset.features[n], value, model.rows[:, n])
+        for n, value in zip(pair, at, strict=False)
+    ]
     groups = group_of[model.labels]
     if len(pair) == 1:
         axes.append(word_axis(dataset.label_name, legend))
@@ -121,26 +141,33 @@ def _panel(subject: Subject, pair: list[int], legend: list[str], group_of: Ints)
         return panel
     voted = subject.vote.neighbours[: subject.k if model.rules.equidistant == "first" else None]
     panel = panel._replace(neighbours=voted, star=None if np.isnan(at).any() else (at[0], at[1]))
-    if len(query) == 2 and panel.star and not model.text.any():
-        return panel._replace(outline=_outline(subject, pair, query, subject.vote.distances[-1], axes))
+    if len(query) == len(pair) == 2 and panel.star and not model.text.any():
+        return panel._replace(
+            outline=_outline(subject, pair, query, subject.vote.distances[-1], axes)
+        )
     return panel
 
 
-def _axis(feature: Feature, query: float) -> Axis:
+def _axis(feature: Feature, query: float, values: Floats) -> Axis:
     title = f"{feature.name} ({feature.card.unit})" if feature.card.unit else feature.name
     if feature.words:
         return word_axis(title, feature.words)
-    return number_axis(title, float(np.fmin(feature.low, query)), float(np.fmax(feature.high, query)))
+    low, high = np.fmin(feature.low, query), np.fmax(feature.high, query)
+    return number_axis(title, float(low), float(high), is_whole(values[:1000]) and is_whole(values))
 
 
-def _outline(subject: Subject, pair: list[int], query: Floats, reach: float, axes: list[Axis]) -> tuple[Floats, Floats]:
+def _outline(
+    subject: Subject, pair: list[int], query: Floats, reach: float, axes: list[Axis]
+) -> tuple[Floats, Floats]:
     """The points as far from the query as its k-th neighbour, under any metric and scale."""
 
     def edge(directions: Floats) -> Floats:
         """Bisect along each direction, up to twice its length."""
         along, step = np.zeros((len(directions), 1)), 1.0
         for _ in range(30):
-            inside = subject.model.ruler.distances(query + directions * (along + step), query) <= reach
+            inside = (
+                subject.model.ruler.distances(query + directions * (along + step), query) <= reach
+            )
             along, step = along + step * inside[:, None], step / 2
         return directions * along
 
@@ -152,7 +179,9 @@ def _outline(subject: Subject, pair: list[int], query: Floats, reach: float, axe
     return points[:, pair[0]], points[:, pair[1]]
 
 
-def _verdicts(subject: Subject, features: list[int], anchor: Floats) -> Callable[[Floats, Floats], Ints]:
+def _verdicts(
+    subject: Subject, features: list[int], anchor: Floats
+) -> Callable[[Floats, Floats], Ints]:
     model, group_of = subject.model, _legend(subject)[1]
     unknown = np.isnan(anchor)
     unknown[features] = False
@@ -160,14 +189,19 @@ def _verdicts(subject: Subject, features: list[int], anchor: Floats) -> Callable
         model = model.changed(weights=model.weights * ~unknown)
 
     def verdicts(xs: Floats, ys: Floats) -> Ints:
-        drawn = [np.rint(values) if model.text[n] else values for n, values in zip(features, (xs, ys), strict=False)]
+        drawn = [
+            np.rint(values) if model.text[n] else values
+            for n, values in zip(features, (xs, ys), strict=False)
+        ]
         points, back = np.unique(drawn[0] + 1j * drawn[-1], return_inverse=True)
         winners = np.empty(len(points), int)
         parts = slices(len(points), 4_000_000 // len(anchor))
         for number, part in enumerate(parts):
             queries = np.tile(np.nan_to_num(anchor), (len(points[part]), 1))
             queries[:, features[0]], queries[:, features[-1]] = points[part].real, points[part].imag
-            winners[part] = model.predict(queries, subject.k, part_of(subject.progress, number, len(parts)))
+            winners[part] = model.predict(
+                queries, subject.k, part_of(subject.progress, number, len(parts))
+            )
         return np.where(winners == TIE, TIE, group_of[winners])[back]
 
     return verdicts

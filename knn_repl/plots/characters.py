@@ -33,8 +33,12 @@ def draw(scene: Scene | Matrix, columns: int, lines: int) -> list[Line]:
     height = max(10 if len(bands) > 1 else 7, (lines - 1 - len(keys) - len(notes)) // len(bands))
     picture: list[Line] = [[("heading", fitted(scene.title, columns))]]
     for band in bands:
-        drawn = [list(_panel(panel, markers, columns // across - (across > 1), height)) for panel in band]
-        picture += [_side_by_side(parts, columns // across) for parts in zip_longest(*drawn, fillvalue=[])]
+        drawn = [
+            list(_panel(panel, markers, columns // across - (across > 1), height)) for panel in band
+        ]
+        picture += [
+            _side_by_side(parts, columns // across) for parts in zip_longest(*drawn, fillvalue=[])
+        ]
     return picture + keys + notes
 
 
@@ -55,14 +59,21 @@ def _keys(scene: Scene, markers: list[str]) -> Iterator[Line]:
     first = scene.panels[0]
     for group, name in enumerate(scene.legend):
         fill = [("", " "), (f"region{group}", FILLS[group] * 2)] if first.verdicts else []
-        yield [(f"class{group}", markers[group]), *fill, ("", f" {fitted(name, 24)}")]
+        yield [
+            (f"class{group}", markers[group]),
+            *fill,
+            ("", "" if name == markers[group] else f" {fitted(name, 24)}"),
+        ]
     if first.verdicts:
         yield [("region-tie", TIE_FILL * 2), ("", " tie")]
     if any(panel.star for panel in scene.panels):
         yield [("query", STAR), ("", f" {scene.star_name}")]
     if len(first.neighbours):
-        yield [("neighbour", "".join(dict.fromkeys(map(_as_neighbour, markers[:3])))), ("", " neighbours")]
-    yield [("", f"{LEVEL} both" if first.joined else f"{LEVEL} evenly mixed")]
+        yield [
+            ("neighbour", "".join(dict.fromkeys(map(_as_neighbour, [*markers[:3], LEVEL])))),
+            ("", " neighbour"),
+        ]
+    yield [("", f"{LEVEL} both" if first.joined else f"{LEVEL} mixed")]
 
 
 def _flow(items: Iterator[Line], columns: int) -> list[Line]:
@@ -89,14 +100,19 @@ def _panel(panel: Panel, markers: list[str], width: int, height: int) -> Iterato
         each = min(3, rows // len(panel.y.words))
         rows = len(panel.y.words) * (each - 1 + each % 2)
     ticks = panel.y.ticks(rows if panel.y.words else max(3, rows // 2))
-    labels = {int(panel.y.cells(np.array(at), rows)): fitted(text, width // 4) for at, text in ticks.items()}
+    labels = {
+        int(panel.y.cells(np.array(at), rows)): fitted(text, width // 4)
+        for at, text in ticks.items()
+    }
     margin = max(map(width_of, labels.values()), default=0) + 1
     columns = width - margin - 1
     text, styles = cell_grid(panel, markers, columns, rows)
     yield [("", fitted(panel.y.title, width))]
     for row in reversed(range(rows)):
         label = labels.get(row, "")
-        runs = groupby(zip(styles[row].tolist(), text[row].tolist(), strict=True), key=lambda cell: cell[0])
+        runs = groupby(
+            zip(styles[row].tolist(), text[row].tolist(), strict=True), key=lambda cell: cell[0]
+        )
         edge = " " * (margin - 1 - width_of(label)) + label + (" +" if row in labels else " |")
         yield [("", edge), *((style, "".join(char for _, char in run)) for style, run in runs)]
     yield from ([("", " " * margin + line)] for line in _x_axis(panel.x, columns))
@@ -116,20 +132,24 @@ def cell_grid(panel: Panel, markers: list[str], columns: int, rows: int) -> tupl
     text[taken] = np.array([*markers, LEVEL], object)[major[taken]]
     own = np.array([*(f"class{group}" for group in groups), ""], object)[major[taken]]
     styles[taken] = own if verdicts is None else styles[taken] + ",on-region"
-    near = np.zeros(rows * columns, bool)
-    near[cells[panel.neighbours]] = True
-    near = near.reshape(rows, columns)
+    near = np.zeros((rows, columns), bool)
+    near.flat[cells[panel.neighbours]] = True
     text[near] = [_as_neighbour(marker) for marker in text[near]]
     styles[near] += np.where(styles[near] == "", "neighbour", ",neighbour").astype(object)
     if panel.star:
-        at = panel.y.cells(np.array(panel.star[1]), rows), panel.x.cells(np.array(panel.star[0]), columns)
+        at = (
+            panel.y.cells(np.array(panel.star[1]), rows),
+            panel.x.cells(np.array(panel.star[0]), columns),
+        )
         text[at], styles[at] = STAR, "query"
     return text, styles
 
 
 def _majority(cells: Ints, groups: Ints, count: int, shape: tuple[int, int]) -> Ints:
     """The commonest group in each cell; TIE if there are several, EMPTY if none."""
-    counts = np.bincount(cells * count + groups, minlength=shape[0] * shape[1] * count).reshape(*shape, count)
+    counts = np.bincount(cells * count + groups, minlength=shape[0] * shape[1] * count).reshape(
+        *shape, count
+    )
     most = counts.max(axis=2, keepdims=True)
     leader = np.where((counts == most).sum(axis=2) == 1, counts.argmax(axis=2), TIE)
     return np.where(most[:, :, 0] > 0, leader, EMPTY)
@@ -140,7 +160,10 @@ def _x_axis(axis: Axis, columns: int) -> list[str]:
     ticks = axis.ticks(columns // (4 if axis.words else 8))
     rule, labels = ["-"] * columns, ""
     for at, text in ticks.items():
-        cell, text = int(axis.cells(np.array(at), columns)), fitted(text, max(4, columns // len(ticks) - 1) if axis.words else columns)
+        cell, text = (
+            int(axis.cells(np.array(at), columns)),
+            fitted(text, max(4, columns // len(ticks) - 1) if axis.words else columns),
+        )
         start = min(max(0, cell + 1 - width_of(text) // 2), columns + 1 - width_of(text))
         if not labels or start > width_of(labels):
             rule[cell], labels = "+", labels + " " * (start - width_of(labels)) + text
@@ -159,7 +182,13 @@ def _matrix(matrix: Matrix, columns: int) -> Iterator[Line]:
     for start in range(0, len(matrix.predicted), fits):
         shown = range(start, min(start + fits, len(matrix.predicted)))
         yield [("", " " * (margin + 1) + "predicted")]
-        yield [("", "true".ljust(margin) + "".join(" " + padded(matrix.predicted[c], size - 1) for c in shown))]
+        yield [
+            (
+                "",
+                "true".ljust(margin)
+                + "".join(" " + padded(matrix.predicted[c], size - 1) for c in shown),
+            )
+        ]
         for row, name in enumerate(matrix.true):
             line = [("", padded(name, margin))]
             for c in shown:

@@ -25,16 +25,24 @@ def best_pair(model: Classifier) -> list[int]:
         return shortlist[:2]
 
     def right(pair: tuple[int, int]) -> int:
-        small = Classifier(rows[:, pair], labels, text=model.text[list(pair)], classes=model.classes)
+        small = Classifier(
+            rows[:, pair], labels, text=model.text[list(pair)], classes=model.classes
+        )
         k = min(7, len(rows) - 1)
-        return int(evaluation.scores(small, evaluation.leave_one_out(labels), range(k, k + 1))[0, 0])
+        return int(
+            evaluation.scores(small, evaluation.leave_one_out(labels), range(k, k + 1))[0, 0]
+        )
 
     return list(max(combinations(shortlist, 2), key=right))
 
 
 def _sample(model: Classifier) -> tuple[Floats, Ints]:
     count = len(model.rows)
-    some = np.arange(count) if count <= SAMPLE else np.random.default_rng(0).choice(count, SAMPLE, False)
+    some = (
+        np.arange(count)
+        if count <= SAMPLE
+        else np.random.default_rng(0).choice(count, SAMPLE, False)
+    )
     return pick(model.rows, some), model.labels[some]
 
 

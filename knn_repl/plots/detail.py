@@ -15,8 +15,8 @@ def refined(scene: Scene) -> Scene:
     panels = [*scene.panels, *_close_up(first)]
     if len(first.xs) > MOST_POINTS:
         notes.append(f"A random {MOST_POINTS:,} of the {len(first.xs):,} rows are drawn.")
-    if any(panel.x.words or panel.y.words for panel in panels):
-        notes.append("Points are spread a little within each word's band.")
+    if any(_stacks(panel, axis) for panel in panels for axis in (panel.x, panel.y)):
+        notes.append("Points are spread a little, so that equal values do not hide each other.")
     if len(panels) > len(scene.panels):
         notes.append("Right: a close-up of the query.")
     return scene._replace(panels=[_thinned(panel) for panel in panels], notes=notes)
@@ -30,7 +30,9 @@ def _close_up(panel: Panel) -> list[Panel]:
     for axis, edge in zip((panel.x, panel.y), panel.outline, strict=True):
         if not 0 < np.ptp(edge) < (axis.high - axis.low) / 5:
             return []
-        axes.append(number_axis(axis.title, edge.min() - np.ptp(edge) / 2, edge.max() + np.ptp(edge) / 2))
+        axes.append(
+            number_axis(axis.title, edge.min() - np.ptp(edge) / 2, edge.max() + np.ptp(edge) / 2)
+        )
     return [panel._replace(x=axes[0], y=axes[1])]
 
 
@@ -38,22 +40,30 @@ def _thinned(panel: Panel) -> Panel:
     if panel.joined:
         return panel
     x, y = panel.x, panel.y
-    kept = np.flatnonzero((panel.xs >= x.low) & (panel.xs <= x.high) & (panel.ys >= y.low) & (panel.ys <= y.high))
+    kept = np.flatnonzero(
+        (panel.xs >= x.low) & (panel.xs <= x.high) & (panel.ys >= y.low) & (panel.ys <= y.high)
+    )
     if len(kept) > MOST_POINTS:
         kept = np.random.default_rng(0).choice(kept, MOST_POINTS, replace=False)
     neighbours = panel.neighbours[:MOST_POINTS]
     kept = np.union1d(kept, neighbours)
     return panel._replace(
-        xs=_spread(panel.xs[kept], x, 1),
-        ys=_spread(panel.ys[kept], y, 2),
+        xs=_spread(panel.xs[kept], _stacks(panel, x), 1),
+        ys=_spread(panel.ys[kept], _stacks(panel, y), 2),
         groups=panel.groups[kept],
         lines=panel.lines[kept],
         neighbours=kept.searchsorted(neighbours),
     )
 
 
-def _spread(values: Floats, axis: Axis, seed: int) -> Floats:
-    return values + np.random.default_rng(seed).uniform(-0.3, 0.3, len(values)) if axis.words else values
+def _stacks(panel: Panel, axis: Axis) -> bool:
+    """Whether many points share a few values. Beside an outline, true places matter more."""
+    few_values = axis.whole and axis.high - axis.low < 25 and len(panel.xs) > 100
+    return bool(axis.words) or (few_values and not panel.outline and not panel.joined)
+
+
+def _spread(values: Floats, spread: bool, seed: int) -> Floats:
+    return values + spread * np.random.default_rng(seed).uniform(-0.3, 0.3, len(values))
 
 
 def grid_shape(panels: int) -> tuple[int, int]:
@@ -63,5 +73,7 @@ def grid_shape(panels: int) -> tuple[int, int]:
 
 def largest_first(panel: Panel, groups: int) -> list[int]:
     """The order of drawing, so that a large class does not bury a small one."""
-    order: list[int] = np.argsort(-np.bincount(panel.groups, minlength=groups), kind="stable").tolist()
+    order: list[int] = np.argsort(
+        -np.bincount(panel.groups, minlength=groups), kind="stable"
+    ).tolist()
     return order

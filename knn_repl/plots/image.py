@@ -21,8 +21,20 @@ from knn_repl.wording import fitted, wrapped
 
 SHAPES = "os^DvPX<>ph8"
 REGION_ALPHA, TIE_ALPHA = 0.22, 0.45
-STAR: dict[str, Any] = {"marker": "*", "markersize": 20, "color": QUERY_COLOUR, "markeredgecolor": "white", "linestyle": ""}
-RING: dict[str, Any] = {"marker": "o", "markersize": 12, "fillstyle": "none", "color": "black", "linestyle": ""}
+STAR: dict[str, Any] = {
+    "marker": "*",
+    "markersize": 20,
+    "color": QUERY_COLOUR,
+    "markeredgecolor": "white",
+    "linestyle": "",
+}
+RING: dict[str, Any] = {
+    "marker": "o",
+    "markersize": 12,
+    "fillstyle": "none",
+    "color": "black",
+    "linestyle": "",
+}
 OUTLINE: dict[str, Any] = {"color": QUERY_COLOUR, "linestyle": "--", "linewidth": 1.3}
 
 
@@ -30,7 +42,10 @@ def render(scene: Scene | Matrix, kind: str) -> bytes:
     """The content of a file of the kind "png", "svg" or "pdf"."""
     font_manager.fontManager.addfont(str(FONT_PATH))
     style: dict[Any, Any] = {
-        "font.family": ["DejaVu Sans", font_manager.FontProperties(fname=str(FONT_PATH)).get_name()],
+        "font.family": [
+            "DejaVu Sans",
+            font_manager.FontProperties(fname=str(FONT_PATH)).get_name(),
+        ],
         "font.size": 13,
         "text.parse_math": False,  # a class such as $5-$10 is not a formula
         "text.usetex": False,
@@ -39,7 +54,9 @@ def render(scene: Scene | Matrix, kind: str) -> bytes:
     }
     content = io.BytesIO()
     with matplotlib.rc_context(style), warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # about glyphs such as emoji, or a tight layout
+        warnings.simplefilter(
+            "ignore", UserWarning
+        )  # about glyphs such as emoji, or a tight layout
         figure = _matrix(scene) if isinstance(scene, Matrix) else _scene(refined(scene))
         figure.savefig(content, format=kind, dpi=150)
     return content.getvalue()
@@ -50,32 +67,56 @@ def _scene(scene: Scene) -> Figure:
     size = ((10, 13, 15)[columns - 1], 6.2 if rows == 1 and columns < 3 else 1.2 + 4 * rows)
     figure = Figure(figsize=size, layout="constrained")
     for number, panel in enumerate(scene.panels, 1):
-        _panel(figure.add_subplot(rows, columns, number), panel, len(scene.legend))
+        _panel(figure.add_subplot(rows, columns, number), panel, len(scene.legend), columns > 1)
     figure.suptitle(fitted(scene.title, 80), fontsize=16, x=0.02, ha="left")
-    figure.supxlabel("\n".join(wrapped(" ".join(scene.notes), int(size[0] * 11))), fontsize=10, color="#555555", x=0.02, ha="left")
+    figure.supxlabel(
+        "\n".join(wrapped(" ".join(scene.notes), int(size[0] * 11))),
+        fontsize=10,
+        color="#555555",
+        x=0.02,
+        ha="left",
+    )
     keys = _keys(scene)
-    figure.legend([key for key, _ in keys], [fitted(name, 28) for _, name in keys], loc="outside right center", frameon=False)
+    figure.legend(
+        [key for key, _ in keys],
+        [fitted(name, 28) for _, name in keys],
+        loc="outside right center",
+        frameon=False,
+    )
     return figure
 
 
-def _panel(axes: Axes, panel: Panel, groups: int) -> None:
+def _panel(axes: Axes, panel: Panel, groups: int, crowded: bool) -> None:
     verdicts = panel.regions(*REGION_CELLS)
     if verdicts is not None:
         colours = to_rgba_array([*COLOURS[:groups], TIE_COLOUR], REGION_ALPHA)
         colours[TIE, 3] = TIE_ALPHA
         extent = (panel.x.low, panel.x.high, panel.y.low, panel.y.high)
-        axes.imshow(colours[verdicts], extent=extent, origin="lower", aspect="auto", interpolation="nearest")
-    size = 7 if len(panel.xs) < 100 else 5.5 if len(panel.xs) < 1500 else 4 if len(panel.xs) < 5000 else 2
+        axes.imshow(
+            colours[verdicts], extent=extent, origin="lower", aspect="auto", interpolation="nearest"
+        )
+    size = (
+        7
+        if len(panel.xs) < 100
+        else 5.5
+        if len(panel.xs) < 1500
+        else 4
+        if len(panel.xs) < 5000
+        else 2
+    )
     for group in largest_first(panel, groups):
         own = panel.groups == group
-        axes.plot(panel.xs[own], panel.ys[own], **_look(group, panel.joined), markersize=size, alpha=0.85)
+        axes.plot(
+            panel.xs[own], panel.ys[own], **_look(group, panel.joined), markersize=size, alpha=0.85
+        )
     axes.plot(panel.xs[panel.neighbours], panel.ys[panel.neighbours], **RING)
     if panel.outline:
         axes.plot(*panel.outline, **OUTLINE)
     if panel.star:
         axes.plot(*panel.star, **STAR)
     for drawn, axis in ((axes.xaxis, panel.x), (axes.yaxis, panel.y)):
-        ticks = axis.ticks(25 if axis.words else 7)
+        long_labels = axis is panel.x and crowded and max(map(len, axis.ticks(7).values())) > 4
+        ticks = axis.ticks(25 if axis.words else 4 if long_labels else 7)
         drawn.set_ticks(list(ticks), [fitted(text, 18) for text in ticks.values()])
         drawn.set_label_text(fitted(axis.title, 45))
     if sum(len(label.get_text()) for label in axes.get_xticklabels()) > 40:
@@ -85,14 +126,20 @@ def _panel(axes: Axes, panel: Panel, groups: int) -> None:
 
 def _look(group: int, joined: bool) -> dict[str, Any]:
     edge = {"markeredgecolor": "white", "markeredgewidth": 0.3}
-    return {"marker": SHAPES[group], "color": COLOURS[group], "linestyle": "-" if joined else "", **edge}
+    return {
+        "marker": SHAPES[group],
+        "color": COLOURS[group],
+        "linestyle": "-" if joined else "",
+        **edge,
+    }
 
 
 def _keys(scene: Scene) -> list[tuple[Any, str]]:
     """Built by hand, because an automatic legend drops names that start with an underscore."""
     first = scene.panels[0]
     keys: list[tuple[Any, str]] = [
-        (Line2D([], [], markersize=9, **_look(group, first.joined)), name) for group, name in enumerate(scene.legend)
+        (Line2D([], [], markersize=9, **_look(group, first.joined)), name)
+        for group, name in enumerate(scene.legend)
     ]
     if first.verdicts:
         keys.append((Patch(color=TIE_COLOUR, alpha=TIE_ALPHA, linewidth=0), "tie"))
@@ -116,10 +163,10 @@ def _matrix(matrix: Matrix) -> Figure:
         axes.text(column, row, f"{count:,}", ha="center", va="center", color=colour)
     axes.set_xticks(range(len(matrix.predicted)), [fitted(name, 18) for name in matrix.predicted])
     axes.set_yticks(range(len(matrix.true)), [fitted(name, 18) for name in matrix.true])
-    if max(map(len, matrix.predicted)) * len(matrix.predicted) > 50:
+    if max(map(len, matrix.true)) * len(matrix.predicted) > 50:
         _slant(axes)
     axes.set(xlabel="predicted class", ylabel="true class")
-    figure.suptitle("\n".join(wrapped(matrix.title, 65)), fontsize=15)
+    figure.suptitle("\n".join(wrapped(matrix.title, 55)), fontsize=15)
     return figure
 
 

@@ -17,7 +17,9 @@ SHAPES = (
     "circle", "square", "triangle-up", "diamond", "triangle-down", "cross",
     "x", "triangle-left", "triangle-right", "pentagon", "hexagon", "octagon",
 )  # fmt: skip
-POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
+POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
+)
 PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
@@ -33,9 +35,13 @@ def render(scene: Scene | Matrix, kind: str) -> bytes:
     figure = _matrix(scene) if isinstance(scene, Matrix) else _scene(scene)
     figure.update_layout(template="simple_white", font_size=15, margin={"t": 30})
     config = {"displaylogo": False, "showSendToCloud": False, "scrollZoom": True}
-    plot = figure.to_html(full_html=False, include_plotlyjs=True, config=config, default_height="80vh", div_id="plot")
+    plot = figure.to_html(
+        full_html=False, include_plotlyjs=True, config=config, default_height="80vh", div_id="plot"
+    )
     notes = "" if isinstance(scene, Matrix) else " ".join(scene.notes)
-    return PAGE.format(policy=POLICY, title=_text(scene.title), plot=plot, notes=_text(notes)).encode()
+    return PAGE.format(
+        policy=POLICY, title=_text(scene.title), plot=plot, notes=_text(notes)
+    ).encode()
 
 
 def _text(text: str) -> str:
@@ -58,7 +64,11 @@ def _scene(scene: Scene) -> Any:
 
 
 def _axis(axis: Axis) -> dict[str, Any]:
-    look = {"title": {"text": _text(axis.title)}, "range": [axis.low, axis.high], "exponentformat": "none"}
+    look = {
+        "title": {"text": _text(axis.title)},
+        "range": [axis.low, axis.high],
+        "exponentformat": "none",
+    }
     if not axis.words:
         return look
     ticks = axis.ticks(40)
@@ -71,19 +81,30 @@ def _traces(scene: Scene, panel: Panel) -> Iterator[Any]:
 
     if panel.verdicts:
         yield _regions(panel, len(scene.legend))
-        yield trace("tie", [None], [None], marker={"symbol": "square", "size": 14, "color": TIE_COLOUR, "opacity": 0.4})
+        yield trace(
+            "tie",
+            [None],
+            [None],
+            marker={"symbol": "square", "size": 14, "color": TIE_COLOUR, "opacity": 0.4},
+        )
     for group in largest_first(panel, len(scene.legend)):
         own, name = np.flatnonzero(panel.groups == group), scene.legend[group]
         yield trace(
             name, panel.xs[own], panel.ys[own], "lines+markers" if panel.joined else "markers",
             marker={"symbol": SHAPES[group], "color": COLOURS[group], "size": 8, "opacity": 0.85},
-            hovertext=[_hover(panel, name, point) for point in own], hoverinfo="text", legendrank=group,
+            hovertext=[_hover(panel, name, point) for point in own.tolist()], hoverinfo="text", legendrank=group,
         )  # fmt: skip
     if len(near := panel.neighbours):
         ring = {"symbol": "circle-open", "size": 16, "color": "black"}
         yield trace("neighbours", panel.xs[near], panel.ys[near], marker=ring, hoverinfo="skip")
     if panel.outline:
-        yield trace("k-th distance", *panel.outline, "lines", line={"color": QUERY_COLOUR, "dash": "dash"}, hoverinfo="skip")
+        yield trace(
+            "k-th distance",
+            *panel.outline,
+            "lines",
+            line={"color": QUERY_COLOUR, "dash": "dash"},
+            hoverinfo="skip",
+        )
     if panel.star:
         star = {"symbol": "star", "size": 20, "color": QUERY_COLOUR}
         yield trace(scene.star_name, [panel.star[0]], [panel.star[1]], marker=star)
@@ -92,13 +113,17 @@ def _traces(scene: Scene, panel: Panel) -> Iterator[Any]:
 def _hover(panel: Panel, name: str, point: int) -> str:
     facts = [name if panel.joined else f"{name}, line {panel.lines[point]}"]
     for axis, value in ((panel.x, panel.xs[point]), (panel.y, panel.ys[point])):
-        facts.append(f"{axis.title}: {axis.words[round(value)] if axis.words else format_number(value, 10)}")
+        facts.append(
+            f"{axis.title}: {axis.words[round(value)] if axis.words else format_number(round(value) if axis.whole else value)}"
+        )
     return "<br>".join(map(_text, facts))
 
 
 def _regions(panel: Panel, groups: int) -> Any:
     colours = [TIE_COLOUR, *COLOURS[:groups]]
-    steps = [((n + end) / len(colours), colour) for n, colour in enumerate(colours) for end in (0, 1)]
+    steps = [
+        ((n + end) / len(colours), colour) for n, colour in enumerate(colours) for end in (0, 1)
+    ]
     columns, rows = REGION_CELLS
     return go.Heatmap(
         x=panel.x.centres(columns), y=panel.y.centres(rows), z=panel.regions(columns, rows),
@@ -114,6 +139,10 @@ def _matrix(matrix: Matrix) -> Any:
         texttemplate="%{text}", hovertext=hover, hoverinfo="text", colorbar={"title": "% of true class"},
     )  # fmt: skip
     figure = go.Figure(cells)
-    figure.update_xaxes(title="predicted class", tickvals=list(range(len(predicted))), ticktext=predicted)
-    figure.update_yaxes(title="true class", tickvals=list(range(len(true))), ticktext=true, autorange="reversed")
+    figure.update_xaxes(
+        title="predicted class", tickvals=list(range(len(predicted))), ticktext=predicted
+    )
+    figure.update_yaxes(
+        title="true class", tickvals=list(range(len(true))), ticktext=true, autorange="reversed"
+    )
     return figure

@@ -44,7 +44,10 @@ def _sentences(dataset: Dataset) -> Iterator[str]:
 def _reading(name: str, reading: Record) -> str:
     facts = [reading["encoding"]]
     facts += [f"{reading['separator']}-separated"] if reading["separator"] else []
-    facts += [f"decimal {reading['decimal']}", "with a header" if reading["header"] else "no header"]
+    facts += [
+        f"decimal {reading['decimal']}",
+        "with a header" if reading["header"] else "no header",
+    ]
     if lines := reading["passed_over"]:
         facts.append(f"passing over line{'s' * (len(lines) > 1)} {listing(lines, 4, 'and')}")
     return f"Read {name}: {', '.join(facts)}."

@@ -14,7 +14,11 @@ def show(test: Evaluation, width: int) -> Lines:
     low, high = test.interval
     yield from prose(f"Tested on {test.method}.", width)
     yield from prose(f"Settings: k={test.k}, {settings_text(test.settings)}.", width, indent="  ")
-    yield from prose(f"{test.right:,} right, {test.wrong:,} wrong, {test.tied:,} tied, of {test.total:,}.", width, "verdict")
+    yield from prose(
+        f"{test.right:,} right, {test.wrong:,} wrong, {test.tied:,} tied, of {test.total:,}.",
+        width,
+        "verdict",
+    )
     for sentence in (
         f"Accuracy {test.accuracy:.1%} (95% interval {low:.1%} to {high:.1%}).",
         f"Error rate {1 - test.accuracy:.1%} ({1 - high:.1%} to {1 - low:.1%}){', counting ties as errors' * bool(test.tied)}.",
@@ -25,7 +29,11 @@ def show(test: Evaluation, width: int) -> Lines:
     names = list(test.classes)
     if len(names) > MOST_CLASSES:
         names = sorted(names, key=lambda name: -test.classes[name]["rows"])[:MOST_CLASSES]
-        yield from prose(f"The tables show the {MOST_CLASSES} largest classes; --json gives them all.", width, "quiet")
+        yield from prose(
+            f"The tables show the {MOST_CLASSES} largest classes; --json gives them all.",
+            width,
+            "quiet",
+        )
     yield []
     yield from _confusion(test, names, width)
     yield []
@@ -58,6 +66,8 @@ def _class_scores(test: Evaluation, names: list[str], width: int) -> Lines:
     rows = []
     for name in names:
         own = test.classes[name]
-        shares = ["-" if own[key] is None else f"{own[key]:.1%}" for key in ("precision", "recall", "f1")]
+        shares = [
+            "-" if own[key] is None else f"{own[key]:.1%}" for key in ("precision", "recall", "f1")
+        ]
         rows.append([name, f"{own['rows']:,}", *shares])
     return grid(["class", "rows", "precision", "recall", "F1"], rows, width)

@@ -17,7 +17,10 @@ FORMULAS = {
 RULES = {
     ("textbook", "equidistant"): "takes equally far rows in file order",
     ("textbook", "ties"): "gives a tie to the class it met first",
-    ("scikit-learn", "equidistant"): "takes equally far rows as it finds them (here: in file order)",
+    (
+        "scikit-learn",
+        "equidistant",
+    ): "takes equally far rows as it finds them (here: in file order)",
     ("scikit-learn", "ties"): "gives a tie to the class that sorts first",
     ("R", "equidistant"): "lets all equally far rows vote",
     ("R", "ties"): "settles a tie at random",
@@ -84,12 +87,18 @@ def _step(step: Record, scale: str) -> Iterator[str]:
         query, row = (_scaling(step, side, scale, digits) for side in ("query", "row"))
         yield f"{name}: query {query}"
         yield f"{' ' * min(len(name), 20)}  row   {row}"
-        scaled = f"{format_number(step['scaled_query'], digits)} - {_signed(step['scaled_row'], digits)}"
+        scaled = (
+            f"{format_number(step['scaled_query'], digits)} - {_signed(step['scaled_row'], digits)}"
+        )
         yield f"{' ' * min(len(name), 20)}  gap   |{scaled}|{weight} = {gap}"
 
 
 def _scaling(step: Record, side: str, scale: str, digits: int) -> str:
-    exact = 15 if scale == "minmax" else 6 + max(0, len(f"{abs(step['centre'] / step['spread']):.0f}") - 1)
+    exact = (
+        15
+        if scale == "minmax"
+        else 6 + max(0, len(f"{abs(step['centre'] / step['spread']):.0f}") - 1)
+    )
     sum_ = f"({format_value(step[side])} - {_signed(step['centre'], exact)}) / {format_number(step['spread'], min(exact, 12))}"
     return f"{f's({sum_})' if scale == 'sigmoid' else sum_} = {format_number(step['scaled_' + side], digits)}"
 

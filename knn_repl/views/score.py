@@ -12,4 +12,6 @@ def show(score: Score, width: int) -> Lines:
     for point in score.recap:
         yield from prose(f"- {point}", width, indent="  ")
     ending = "Lesson finished" if score.finished else "Lesson stopped"
-    yield from prose(f"{ending}. Score: {score.right} of {score.total} right at the first try.", width, "verdict")
+    yield from prose(
+        f"{ending}. Score: {score.right} of {score.total} right at the first try.", width, "verdict"
+    )

@@ -20,14 +20,18 @@ def show(table: Table, width: int) -> Lines:
     yield from grid(table.headers, cells, width)
     if table.hidden:
         verb = "Type" if table.more.startswith("/") else "Add"
-        yield from prose(f"{counted(table.hidden, 'more row')}. {verb} {table.more} to see more.", width, "quiet")
+        yield from prose(
+            f"{counted(table.hidden, 'more row')}. {verb} {table.more} to see more.", width, "quiet"
+        )
     yield []
 
 
 def grid(headers: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> Lines:
     """A table too wide for the window is cut into panels, each led by the first column."""
     widest = width - GAP - 18 if len(headers) <= 2 else (width - GAP) // 2
-    columns = [[fitted(cell, widest) for cell in column] for column in zip(headers, *rows, strict=True)]
+    columns = [
+        [fitted(cell, widest) for cell in column] for column in zip(headers, *rows, strict=True)
+    ]
     sizes = [max(map(width_of, column)) for column in columns]
     if len(columns) == 2 and sum(sizes) + GAP > width:
         columns[0] = [fitted(cell, width - GAP - sizes[1]) for cell in columns[0]]
@@ -39,7 +43,9 @@ def grid(headers: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> L
             yield []
         yield from _panel([columns[place] for place in panel])
     if hidden := len(columns) - 1 - sum(len(panel) - 1 for panel in shown):
-        yield from prose(f"{counted(hidden, 'more column')} did not fit; --json gives them all.", width, "quiet")
+        yield from prose(
+            f"{counted(hidden, 'more column')} did not fit; --json gives them all.", width, "quiet"
+        )
 
 
 def _panels(sizes: list[int], width: int) -> list[list[int]]:

@@ -22,7 +22,10 @@ def text_lines(reply: Reply, columns: int) -> list[Line]:
         case Heading():
             return [[], *prose(reply.message, width, "heading")]
         case Code():
-            return [whole(line, "local" * line.startswith("path =")) for line in reply.text.split("\n")[:-1]]
+            return [
+                whole(line, "local" * line.startswith("path ="))
+                for line in reply.text.split("\n")[:-1]
+            ]
         case Drawing():
             return reply.lines
     return list(import_module(f"knn_repl.views.{type(reply).__name__.lower()}").show(reply, width))

@@ -26,5 +26,11 @@ def show(tuning: Tuning, width: int) -> Lines:
     ]
     yield from grid(["k", "training", "validation", "right", "wrong", "tied", ""], rows, width)
     if every > 1:
-        yield from prose(f"One k in {every} is shown; a range of up to {MOST_ROWS} shows each.", width, "quiet")
-    yield from prose(f"Best k: {tuning.best_k}, now the default. Among equal scores the smallest k wins.", width, "verdict")
+        yield from prose(
+            f"One k in {every} is shown; a range of up to {MOST_ROWS} shows each.", width, "quiet"
+        )
+    yield from prose(
+        f"Best k: {tuning.best_k}, now the default. Among equal scores the smallest k wins.",
+        width,
+        "verdict",
+    )

@@ -38,7 +38,9 @@ def _tie(verdict: Verdict) -> str:
     tie = f"Tie between {listing(verdict.tied, 12, 'and')}."
     if not verdict.try_k:
         return f"{tie} No k settles it for this query."
-    return f"{tie} Please choose a different k: {listing(verdict.try_k, last='or')} would settle it."
+    return (
+        f"{tie} Please choose a different k: {listing(verdict.try_k, last='or')} would settle it."
+    )
 
 
 def _remarks(verdict: Verdict) -> Iterator[str]:

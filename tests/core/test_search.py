@@ -10,7 +10,9 @@ from tests import reference
 ROWS = 260
 SHAPES = {
     "ties": lambda dice, shape: dice.integers(4, size=shape) / 10,
-    "duplicates": lambda dice, shape: dice.normal(size=(7, shape[1]))[dice.integers(7, size=shape[0])],
+    "duplicates": lambda dice, shape: dice.normal(size=(7, shape[1]))[
+        dice.integers(7, size=shape[0])
+    ],
     "offset": lambda dice, shape: 1e9 + dice.integers(50, size=shape),
     "outliers": lambda dice, shape: dice.normal(size=shape) * 1e4 ** (dice.random(shape) < 0.01),
     "clusters": lambda dice, shape: (
@@ -91,4 +93,4 @@ def test_extreme_magnitudes(size, metric):
 
 
 def test_no_queries_give_no_answers():
-    assert Classifier([[1], [2]], "a b".split()).predict(np.empty((0, 1)), 1).shape == (0,)
+    assert Classifier([[1], [2]], ["a", "b"]).predict(np.empty((0, 1)), 1).shape == (0,)

@@ -62,7 +62,9 @@ def test_order_of_rows_and_columns_and_names_of_classes_do_not_matter():
         before = Classifier(rows, labels, rules).classify(query, k)
         dice = np.random.default_rng(seed)
         down, across = dice.permutation(len(rows)), dice.permutation(len(query))
-        shuffled = Classifier(np.array(rows)[down][:, across], [rename[labels[i]] for i in down], rules)
+        shuffled = Classifier(
+            np.array(rows)[down][:, across], [rename[labels[i]] for i in down], rules
+        )
         after = shuffled.classify(np.array(query)[across], k)
         assert after.votes == {rename[name]: count for name, count in before.votes.items()}
         assert after.winner == rename.get(before.winner)

@@ -31,7 +31,9 @@ OPTIONS = {
     "label": Option("the column that holds the classes, by name or number", ("<column>",)),
     "features": Option("the columns to measure by: a,b or 2-5", ("<column>",)),
     "like": Option("apply a built-in card to your file", ("<dataset>",)),
-    "encoding": Option("the file's encoding", ("utf-8", "utf-16", "euc-kr", "gbk", "shift-jis", "cp1252", "cp1251")),
+    "encoding": Option(
+        "the file's encoding", ("utf-8", "utf-16", "euc-kr", "gbk", "shift-jis", "cp1252", "cp1251")
+    ),
     "sep": Option("the separator: a name or one character", tuple(SEPARATORS)),
     "decimal": Option("the decimal mark", ("point", "comma")),
     "header": Option("whether the first row names the columns", ("yes", "no")),
@@ -69,12 +71,16 @@ class Command(NamedTuple):
         if self.most_words is not None and len(arguments.words) > self.most_words:
             raise self.misuse(arguments.words[self.most_words])
         module, function = self.handler.split(".")
-        replies: Iterator[Reply] = getattr(import_module(f"{__name__}.{module}"), function)(chat, arguments)
+        replies: Iterator[Reply] = getattr(import_module(f"{__name__}.{module}"), function)(
+            chat, arguments
+        )
         return replies
 
     def misuse(self, word: str = "") -> Refusal:
         """A refusal that shows how the command is written."""
-        cause = f"/{self.name} cannot use '{clipped(word)}'." if word else f"/{self.name} needs more."
+        cause = (
+            f"/{self.name} cannot use '{clipped(word)}'." if word else f"/{self.name} needs more."
+        )
         return Refusal(f"{cause} Write: /{self.name} {self.usage}".strip())
 
 

@@ -29,7 +29,12 @@ IMPORTS = {
     "sklearn.model_selection": ["cross_val_score"],
     "sklearn.neighbors": ["KNeighborsClassifier"],
     "sklearn.pipeline": ["make_pipeline"],
-    "sklearn.preprocessing": ["FunctionTransformer", "MinMaxScaler", "OneHotEncoder", "StandardScaler"],
+    "sklearn.preprocessing": [
+        "FunctionTransformer",
+        "MinMaxScaler",
+        "OneHotEncoder",
+        "StandardScaler",
+    ],
     "knn_repl.datasets.dataset": ["load"],
 }
 TIE_RULES = [
@@ -52,10 +57,24 @@ def code(chat: Conversation, arguments: Arguments) -> Replies:
 def script(state: State) -> str:
     """Read the data, prepare the features, and classify the last query or cross-validate."""
     used = _features_that_count(state)
-    body = [*_reading(state), "", *_preparing(state, used), "", *_classifying(state), "", *_asking(state)]
-    called = set(re.findall(r"\w+", re.sub(r"""'(\\.|[^'\\])*'|"(\\.|[^"\\])*"|#.*""", "", "\n".join(body))))
-    wanted = {module: [name for name in names if name in called] for module, names in IMPORTS.items()}
-    imports = [f"from {module} import {', '.join(names)}" for module, names in wanted.items() if names]
+    body = [
+        *_reading(state),
+        "",
+        *_preparing(state, used),
+        "",
+        *_classifying(state),
+        "",
+        *_asking(state),
+    ]
+    called = set(
+        re.findall(r"\w+", re.sub(r"""'(\\.|[^'\\])*'|"(\\.|[^"\\])*"|#.*""", "", "\n".join(body)))
+    )
+    wanted = {
+        module: [name for name in names if name in called] for module, names in IMPORTS.items()
+    }
+    imports = [
+        f"from {module} import {', '.join(names)}" for module, names in wanted.items() if names
+    ]
     return "\n".join(["import pandas as pd", *imports, "", *body, ""])
 
 
@@ -63,9 +82,13 @@ def _features_that_count(state: State) -> dict[int, Feature]:
     """Not those that are constant, switched off, or unknown in the query."""
     query = state.last.query if state.last else None
     model = state.voters(query).model
-    counts = (model.weights * model.ruler.scaling.stretch > 0) & ~np.isnan(query.values if query else 0)
+    counts = (model.weights * model.ruler.scaling.stretch > 0) & ~np.isnan(
+        query.values if query else 0
+    )
     if not counts.any():
-        raise Refusal("No feature varies and has a weight and a value, so there is nothing to script.")
+        raise Refusal(
+            "No feature varies and has a weight and a value, so there is nothing to script."
+        )
     return {n: state.dataset.features[n] for n in np.flatnonzero(counts).tolist()}
 
 
@@ -86,16 +109,27 @@ def _reading(state: State) -> list[str]:
 
 def _reading_with_pandas(state: State, decimal: str) -> list[str]:
     dataset, table = state.dataset, state.dataset.opened.table
-    named = {table.places[f.column]: f.name for f in dataset.features} | {table.places[dataset.label]: dataset.label_name}
+    named = {table.places[f.column]: f.name for f in dataset.features} | {
+        table.places[dataset.label]: dataset.label_name
+    }
     text = [f.name for f in dataset.features if f.words] + [dataset.label_name]
-    in_header = table.layout.first_line == 2 and all(table.layout.header[p : p + 1] == [name] for p, name in named.items())
+    in_header = table.layout.first_line == 2 and all(
+        table.layout.header[p : p + 1] == [name] for p, name in named.items()
+    )
     options = ["path", *([] if table.layout.sep == "," else [f"sep={table.layout.sep!r}"])]
     options += [] if table.source.encoding == "utf_8" else [f"encoding={table.source.encoding!r}"]
     options += [] if decimal == "." else ["decimal=','"]
     if not in_header:
-        options += [f"skiprows={table.layout.first_line - 1}", "header=None", f"usecols={sorted(named)}"]
+        options += [
+            f"skiprows={table.layout.first_line - 1}",
+            "header=None",
+            f"usecols={sorted(named)}",
+        ]
         options += [f"names={[named[place] for place in sorted(named)]}"]
-    options += [f"dtype={{{', '.join(f'{name!r}: str' for name in text)}}}", "keep_default_na=False"]
+    options += [
+        f"dtype={{{', '.join(f'{name!r}: str' for name in text)}}}",
+        "keep_default_na=False",
+    ]
     if any(np.isnan(table.columns[table.places.index(place)].values).any() for place in named):
         options += [f"na_values={sorted(MISSING)}"]
     lines = _listed("data = pd.read_csv(", options, ")")
@@ -107,10 +141,15 @@ def _reading_with_pandas(state: State, decimal: str) -> list[str]:
 def _reading_with_knn_repl(state: State) -> list[str]:
     dataset = state.dataset
     options = dataset.opened.read | {"label": str(dataset.label + 1)}
-    options |= {"features": ",".join(str(f.column + 1) for f in dataset.features), "missing": state.model.rules.missing}
+    options |= {
+        "features": ",".join(str(f.column + 1) for f in dataset.features),
+        "missing": state.model.rules.missing,
+    }
     return [
         "# pandas would read this file differently, so knn_repl reads it.",
-        *_listed("table = load(", ["path", *(f"{key}={value!r}" for key, value in options.items())], ")"),
+        *_listed(
+            "table = load(", ["path", *(f"{key}={value!r}" for key, value in options.items())], ")"
+        ),
         "data = pd.DataFrame(map(table.shown, table.rows), columns=features).fillna(float('nan'))",
         "data[label] = [table.classes[number] for number in table.labels]",
     ]
@@ -121,17 +160,26 @@ def _preparing(state: State, used: dict[int, Feature]) -> list[str]:
     numbers = [n for n, feature in used.items() if not feature.words]
     lines = ["prepare = make_column_transformer("]
     if numbers:
-        steps = ["SimpleImputer(strategy='median')"] * (rules.missing == "fill") + SCALERS[rules.scale]
+        steps = ["SimpleImputer(strategy='median')"] * (rules.missing == "fill") + SCALERS[
+            rules.scale
+        ]
         if (weights[numbers] != 1).any() or not steps:
-            steps.append(f"FunctionTransformer(lambda x: x * [{', '.join(map(format_number, weights[numbers]))}])")
-        names = "features" if len(numbers) == len(weights) else repr([used[n].name for n in numbers])
+            steps.append(
+                f"FunctionTransformer(lambda x: x * [{', '.join(map(format_number, weights[numbers]))}])"
+            )
+        names = (
+            "features" if len(numbers) == len(weights) else repr([used[n].name for n in numbers])
+        )
         lines += _part(steps, names)
     for n in [n for n in used if n not in numbers]:
         steps = ["SimpleImputer(strategy='most_frequent')"] * (rules.missing == "fill")
         steps += ["OneHotEncoder(handle_unknown='ignore', sparse_output=False)"]
         # Two different words differ in two one-hot columns, and must be exactly one weight apart.
         shrink = "" if rules.power == math.inf else f" / 2 ** (1 / {format_number(rules.power)})"
-        lines += _part([*steps, f"FunctionTransformer(lambda x: x * {format_number(weights[n])}{shrink})"], repr([used[n].name]))
+        lines += _part(
+            [*steps, f"FunctionTransformer(lambda x: x * {format_number(weights[n])}{shrink})"],
+            repr([used[n].name]),
+        )
     return [*lines, ")"]
 
 
@@ -155,11 +203,18 @@ def _classifying(state: State) -> list[str]:
 def _asking(state: State) -> list[str]:
     if state.last is None:
         folds = max(2, min(10, *state.dataset.class_counts().values()))
-        return [f"scores = cross_val_score(model, data[features], data[label], cv={folds})", "print(f'Accuracy: {scores.mean():.1%}')"]
+        return [
+            f"scores = cross_val_score(model, data[features], data[label], cv={folds})",
+            "print(f'Accuracy: {scores.mean():.1%}')",
+        ]
     query, dataset = state.last.query, state.dataset
     own = None if query.line is None else dataset.row_on(query.line)
     return [
-        *([] if own is None else [f"data = data.drop(data.index[{own}])  # line {query.line} does not vote"]),
+        *(
+            []
+            if own is None
+            else [f"data = data.drop(data.index[{own}])  # line {query.line} does not vote"]
+        ),
         "model.fit(data[features], data[label])",
         *_listed("values = [", list(map(repr, dataset.shown(query.values))), "]"),
         "query = pd.DataFrame([values], columns=features)",

@@ -33,7 +33,9 @@ class Outcome(NamedTuple):
 def evaluate(chat: Conversation, arguments: Arguments) -> Replies:
     """Test the classifier and report the result."""
     listed = "rows" in map(str.lower, arguments.words)
-    method = read_method(chat, arguments.without("rows"), chat.state.model, chat.state.dataset.lines)
+    method = read_method(
+        chat, arguments.without("rows"), chat.state.model, chat.state.dataset.lines
+    )
     outcome = run_test(chat, method, arguments.options.get("k", str(chat.state.k)))
     if listed:
         yield _predictions(outcome, rows_to_show(chat, arguments, len(method.lines), 100))
@@ -59,7 +61,13 @@ def report(state: State, outcome: Outcome) -> Evaluation:
     truth, predicted, names = outcome.method.trial.truth, outcome.predicted, outcome.method.classes
     total, right, tied = len(truth), int((truth == predicted).sum()), int((predicted == TIE).sum())
     counts = np.bincount(truth, minlength=len(names))
-    scores = dict(zip(("precision", "recall", "f1"), evaluation.class_scores(truth, predicted, len(names)), strict=True))
+    scores = dict(
+        zip(
+            ("precision", "recall", "f1"),
+            evaluation.class_scores(truth, predicted, len(names)),
+            strict=True,
+        )
+    )
     cells = evaluation.confusion(truth, predicted, len(names))
     involved = sorted({number for cell in cells for number in cell} - {TIE})
     every = dict.fromkeys((names[c] for c in involved), 0) if len(involved) <= 100 else {}
@@ -84,7 +92,8 @@ def report(state: State, outcome: Outcome) -> Evaluation:
         confusion=confusion,
         ties={names[true]: count for (true, guess), count in cells.items() if guess == TIE},
         classes={
-            names[c]: {"rows": int(counts[c])} | {key: None if np.isnan(s[c]) else float(s[c]) for key, s in scores.items()}
+            names[c]: {"rows": int(counts[c])}
+            | {key: None if np.isnan(s[c]) else float(s[c]) for key, s in scores.items()}
             for c in involved
         },
     )
@@ -100,10 +109,14 @@ def _commonest_in_training(outcome: Outcome) -> int:
 
 def _predictions(outcome: Outcome, shown: int) -> Table:
     method, rows = outcome.method, []
-    for line, guess, true in zip(method.lines[:shown].tolist(), outcome.predicted, method.trial.truth, strict=False):
+    for line, guess, true in zip(
+        method.lines[:shown].tolist(), outcome.predicted, method.trial.truth, strict=False
+    ):
         result = "right" if guess == true else "tied" if guess == TIE else "wrong"
         rows.append([line, outcome.name(guess) or "", outcome.name(true), result])
-    return Table("predictions", "", ["line", "predicted", "true", "result"], rows, len(method.lines) - shown)
+    return Table(
+        "predictions", "", ["line", "predicted", "true", "result"], rows, len(method.lines) - shown
+    )
 
 
 def mistakes(chat: Conversation, arguments: Arguments) -> Replies:
@@ -118,11 +131,26 @@ def mistakes(chat: Conversation, arguments: Arguments) -> Replies:
         return
     rows = []
     for place in failed[: rows_to_show(chat, arguments, len(failed))]:
-        values = dataset.rows[trial.tested[place]] if trial.queries is None else trial.queries[place]
+        values = (
+            dataset.rows[trial.tested[place]] if trial.queries is None else trial.queries[place]
+        )
         guess = outcome.name(outcome.predicted[place]) or "(tie)"
-        rows.append([int(method.lines[place]), outcome.name(trial.truth[place]), guess, *dataset.shown(values)])
+        rows.append(
+            [
+                int(method.lines[place]),
+                outcome.name(trial.truth[place]),
+                guess,
+                *dataset.shown(values),
+            ]
+        )
     caption = f"Wrong or tied with k={outcome.k}, tested on {method.description}:"
-    yield Table("mistakes", caption, ["line", "true", "predicted", *dataset.names], rows, len(failed) - len(rows))
+    yield Table(
+        "mistakes",
+        caption,
+        ["line", "true", "predicted", *dataset.names],
+        rows,
+        len(failed) - len(rows),
+    )
     opener = f"row {rows[0][0]}" if trial.queries is None else "its values"
     if chat.gives_tips:
         yield Tip(f"To look into one, type {opener}, then {outcome.k} for k, then /why.")

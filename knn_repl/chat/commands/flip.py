@@ -35,16 +35,35 @@ def flip(chat: Conversation, arguments: Arguments) -> Replies:
         found = first_flip(model, np.nan_to_num(query), ballot.k, winner, n, values)
         chat.report((n + 1) / len(features))
         if found is None:
-            steady.append(f"{feature.name} (steps of {format_number(step)})" if step else feature.name)
+            steady.append(
+                f"{feature.name} (steps of {format_number(step)})" if step else feature.name
+            )
             continue
         change = f"{found.value - query[n]:+.10g}" if step else ""
         verdict = "(tie)" if found.winner == TIE else model.classes[found.winner]
-        rows.append([feature.name, feature.shown(query[n]), feature.shown(found.value), change, verdict, step or ""])
+        rows.append(
+            [
+                feature.name,
+                feature.shown(query[n]),
+                feature.shown(found.value),
+                change,
+                verdict,
+                step or "",
+            ]
+        )
     now = ballot.vote.winner or "a tie"
     if rows:
-        caption = f"The smallest change of one feature that alters the verdict ({now}, k={ballot.k}):"
+        caption = (
+            f"The smallest change of one feature that alters the verdict ({now}, k={ballot.k}):"
+        )
         shown = rows[: rows_to_show(chat, arguments, len(rows))]
-        yield Table("flips", caption, ["feature", "from", "to", "change", "verdict", "step"], shown, len(rows) - len(shown))
+        yield Table(
+            "flips",
+            caption,
+            ["feature", "from", "to", "change", "verdict", "step"],
+            shown,
+            len(rows) - len(shown),
+        )
     if steady:
         yield Note(
             f"The verdict stays {now} over the data's whole range of "
@@ -58,7 +77,9 @@ def _values_to_try(ballot: Ballot, n: int) -> tuple[Floats, float]:
     column = ballot.voters.model.rows[:, n]
     if feature.words or feature.low == feature.high:
         return np.setdiff1d(column, [value])[:1000], 0
-    step = round_step(feature.high - feature.low, min(1000, max(50, VOTES_IN_ALL // len(ballot.query.values))))
+    step = round_step(
+        feature.high - feature.low, min(1000, max(50, VOTES_IN_ALL // len(ballot.query.values)))
+    )
     if is_whole(column):
         step = max(step, 1.0)
     start = min(max(value, feature.low), feature.high)

@@ -48,17 +48,24 @@ def _what(chat: Conversation, arguments: Arguments) -> str | Path:
         return name
     if os.path.exists(chat.files.find(typed)) or re.search(r"[./\\]", typed):
         return chat.files.source(typed)
-    raise unknown("dataset or file", typed, names, f"Choose 1 to {len(names)}, or give a file's path.")
+    raise unknown(
+        "dataset or file", typed, names, f"Choose 1 to {len(names)}, or give a file's path."
+    )
 
 
 def finish_loading(chat: Conversation, opened: Opened, label: int) -> Replies:
     """Make the dataset current, with its card's settings."""
     dataset = build_dataset(opened, label)
     model = train(dataset, Rules(scale=opened.card.scale))
-    chat.state, chat.unlabelled = State(dataset, model, min(opened.card.k, len(dataset.lines))), None
+    chat.state, chat.unlabelled = (
+        State(dataset, model, min(opened.card.k, len(dataset.lines))),
+        None,
+    )
     yield from summary(chat.state)
     if chat.gives_tips and len(dataset.features) > 4:
-        yield Tip(f"To save typing, row {dataset.lines[0]} takes the values on that line of the file.")
+        yield Tip(
+            f"To save typing, row {dataset.lines[0]} takes the values on that line of the file."
+        )
 
 
 def summary(state: State, with_reading: bool = True) -> Replies:
@@ -72,7 +79,9 @@ def summary(state: State, with_reading: bool = True) -> Replies:
         label=dataset.label_name,
         classes=dataset.class_counts(),
         ignored=dataset.ignored,
-        left_out={why: {"rows": len(at), "lines": at[:5].tolist()} for why, at in dataset.left_out.items()},
+        left_out={
+            why: {"rows": len(at), "lines": at[:5].tolist()} for why, at in dataset.left_out.items()
+        },
         text_features=[feature.name for feature in dataset.features if feature.words],
         weights=state.weights(),
         scale=state.model.rules.scale,
@@ -90,7 +99,9 @@ def _reading(dataset: Dataset) -> Record:
     commas = any(table.columns[f.column].decimal == "," for f in dataset.features if not f.words)
     return {
         "encoding": table.source.form,
-        "separator": None if table.source.converted else names.get(table.layout.sep[0], table.layout.sep),
+        "separator": None
+        if table.source.converted
+        else names.get(table.layout.sep[0], table.layout.sep),
         "decimal": "comma" if commas else "point",
         "header": table.layout.has_header,
         "passed_over": table.layout.passed_over,
@@ -109,7 +120,9 @@ def _remarks(dataset: Dataset) -> Iterator[str]:
     classes, rows, column = len(dataset.classes), len(dataset.lines), table.columns[dataset.label]
     if classes == 1:
         yield f"{dataset.label_name} has only one class, so every verdict will be the same."
-    elif not column.words and (classes > 30 or (classes > max(5, rows / 3) and not is_whole(column.values))):
+    elif not column.words and (
+        classes > 30 or (classes > max(5, rows / 3) and not is_whole(column.values))
+    ):
         yield (
             f"{dataset.label_name} has {classes:,} different numbers, so it looks like a continuous "
             "measurement, not classes. /load with label= chooses another column."
@@ -123,7 +136,9 @@ def _cell_problems(table: Table, columns: list[int]) -> Iterator[str]:
     for number in columns:
         for row, cell in table.columns[number].typos[:1000]:
             if (line := int(table.lines[row])) not in table.broken:
-                found = f"Line {line}: '{clipped(cell, 30)}' in {table.names[number]} is not a number"
+                found = (
+                    f"Line {line}: '{clipped(cell, 30)}' in {table.names[number]} is not a number"
+                )
                 problems.append((line, f"{found}, so it counts as missing."))
     yield from (text for _, text in sorted(problems)[:5])
     if len(problems) > 5:
@@ -135,7 +150,10 @@ def _spelling_remarks(name: str, column: Column) -> Iterator[str]:
         return
     words, _, merged, case_kept = column.spellings
     if merged:
-        examples = [f"{listing([repr(s) for s in others], 3, 'and')} as {word!r}" for word, others in merged.items()]
+        examples = [
+            f"{listing([repr(s) for s in others], 3, 'and')} as {word!r}"
+            for word, others in merged.items()
+        ]
         yield f"In {name}, merged the spellings of {counted(len(merged), 'value')}: read {'; '.join(examples[:3])}."
     if case_kept:
         yield f"In {name}, upper and lower case are different values; case=merge joins them."

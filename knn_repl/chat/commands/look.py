@@ -25,7 +25,13 @@ def describe(chat: Conversation, arguments: Arguments) -> Replies:
     most = rows_to_show(chat, arguments, max(len(table.names), len(dataset.classes)), 32)
     numeric = [n for n, feature in enumerate(dataset.features) if not feature.words]
     columns = [_column_row(dataset, column) for column in range(len(table.names))[:most]]
-    yield Table("columns", "", ["column", "type", "missing", "part"], columns, len(table.names) - len(columns))
+    yield Table(
+        "columns",
+        "",
+        ["column", "type", "missing", "part"],
+        columns,
+        len(table.names) - len(columns),
+    )
     if numeric:
         headers = ["feature", "min", "25%", "median", "75%", "max", "mean", "deviation"]
         spread = [[dataset.names[n], *_statistics(dataset.rows[:, n])] for n in numeric[:most]]
@@ -52,13 +58,21 @@ def _classes(dataset: Dataset, numeric: list[int], most: int) -> Table:
     for feature in numeric:
         values = dataset.rows[:, feature]
         known = np.bincount(dataset.labels, ~np.isnan(values))
-        means.append(np.bincount(dataset.labels, np.nan_to_num(values)) / np.where(known, known, np.nan))
+        means.append(
+            np.bincount(dataset.labels, np.nan_to_num(values)) / np.where(known, known, np.nan)
+        )
     rows = [
-        [dataset.classes[c], int(counts[c]), *(None if np.isnan(m[c]) else float(m[c]) for m in means)]
+        [
+            dataset.classes[c],
+            int(counts[c]),
+            *(None if np.isnan(m[c]) else float(m[c]) for m in means),
+        ]
         for c in np.argsort(-counts, kind="stable")[:most]
     ]
     headers = [dataset.label_name, "rows", *(dataset.names[feature] for feature in numeric)]
-    return Table("classes", "Each class's rows and means:", headers, rows, len(counts) - len(rows), digits=4)
+    return Table(
+        "classes", "Each class's rows and means:", headers, rows, len(counts) - len(rows), digits=4
+    )
 
 
 def rows(chat: Conversation, arguments: Arguments) -> Replies:
@@ -92,7 +106,9 @@ def rows(chat: Conversation, arguments: Arguments) -> Replies:
 def _chosen_rows(dataset: Dataset, typed: str) -> range:
     lines = dataset.lines
     if not (ends := span(typed)):
-        return range(min(len(lines), whole_number(typed, "The number of rows", 1, 10**7, " (or lines A-B)")))
+        return range(
+            min(len(lines), whole_number(typed, "The number of rows", 1, 10**7, " (or lines A-B)"))
+        )
     first, last = (whole_number(end, "A line", 0, 10**9) for end in ends)
     chosen = range(lines.searchsorted(first), lines.searchsorted(last, side="right"))
     if not chosen:

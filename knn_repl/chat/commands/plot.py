@@ -30,12 +30,20 @@ def plot(chat: Conversation, arguments: Arguments) -> Replies:
     kind, features = _request(chat, arguments.words)
     if (name := arguments.options.get("to")) is None:
         columns, lines = chat.window
-        picture = characters.draw(_scene(chat, kind, features), columns, min(lines - 3, columns // 2))
-        yield Drawing(kind, picture, LiveView(chat, features or best_pair(chat.state.model)) if kind == "regions" else None)
+        picture = characters.draw(
+            _scene(chat, kind, features), columns, min(lines - 3, columns // 2)
+        )
+        yield Drawing(
+            kind,
+            picture,
+            LiveView(chat, features or best_pair(chat.state.model)) if kind == "regions" else None,
+        )
         return
     ending = os.path.splitext(name)[1][1:].lower()
     if ending not in DRAWERS:
-        raise Refusal("/plot writes .png, .svg, .pdf or .html. End the name in to= with one of them.")
+        raise Refusal(
+            "/plot writes .png, .svg, .pdf or .html. End the name in to= with one of them."
+        )
     target = chat.files.destination(name, arguments.force)
     try:
         drawer = import_module(f"knn_repl.plots.{DRAWERS[ending]}")
@@ -49,7 +57,11 @@ def _request(chat: Conversation, words: list[str]) -> tuple[str, list[int]]:
     """The kind of plot, and the features that were asked for."""
     dataset = chat.state.dataset
     kind = words[0].lower() if words and words[0].lower() in KINDS else "scatter"
-    typed = [part for word in words[kind != "scatter" :] for part in ([word] if word in dataset.names else names(word))]
+    typed = [
+        part
+        for word in words[kind != "scatter" :]
+        for part in ([word] if word in dataset.names else names(word))
+    ]
     most = {"scatter": 2, "regions": 2, "pairs": MOST_PAIRED}.get(kind, 0)
     if len(typed) > most:
         raise COMMANDS["plot"].misuse(typed[most])
@@ -69,7 +81,9 @@ def _scene(chat: Conversation, kind: str, features: list[int]) -> Scene | Matrix
     if kind in ("tune", "confusion"):
         return _tuning(chat) if kind == "tune" else _confusion(chat)
     state = chat.state
-    chosen = features or (best_features(state.model, MOST_PAIRED) if kind == "pairs" else best_pair(state.model))
+    chosen = features or (
+        best_features(state.model, MOST_PAIRED) if kind == "pairs" else best_pair(state.model)
+    )
     query, k = (state.last.query, state.last.k) if state.last else (None, state.k)
     subject = subject_of(state, query, k)._replace(progress=chat.report)
     scene = (build.regions if kind == "regions" else build.scatter)(subject, chosen)
@@ -94,7 +108,11 @@ def _confusion(chat: Conversation) -> Matrix:
     """The last /evaluate if the settings are still its own, or else the usual one."""
     state, outcome = chat.state, chat.state.outcome
     if outcome is None or outcome.model is not state.model:
-        outcome = run_test(chat, read_method(chat, USUAL_TEST, state.model, state.dataset.lines), str(state.k))
+        outcome = run_test(
+            chat, read_method(chat, USUAL_TEST, state.model, state.dataset.lines), str(state.k)
+        )
     test = report(state, outcome)
-    title = f"{state.dataset.opened.name}: {test.accuracy:.1%} right with k={test.k}, on {test.method}"
+    title = (
+        f"{state.dataset.opened.name}: {test.accuracy:.1%} right with k={test.k}, on {test.method}"
+    )
     return build.confusion(title, test.confusion, test.ties)

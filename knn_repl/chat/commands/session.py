@@ -40,7 +40,9 @@ def option_rows(command: Command) -> list[list[str]]:
     rows = []
     for name in command.options:
         values = [value for value in OPTIONS[name].values if not value.startswith("<")]
-        rows.append([f"{name}={'/'.join(values) if len(values) <= 2 else ''}", OPTIONS[name].meaning])
+        rows.append(
+            [f"{name}={'/'.join(values) if len(values) <= 2 else ''}", OPTIONS[name].meaning]
+        )
     return rows
 
 

@@ -35,9 +35,13 @@ def features(chat: Conversation, arguments: Arguments) -> Replies:
         parts = {name: f"left out: {why}" for name, why in dataset.ignored.items()}
         parts |= dict.fromkeys(dataset.names, "feature") | {dataset.label_name: "label"}
         rows = [[number, name, parts[name]] for number, name in enumerate(columns, 1)]
-        yield Table("features", "/features A B chooses, by name or number.", ["#", "column", "part"], rows)
+        yield Table(
+            "features", "/features A B chooses, by name or number.", ["#", "column", "part"], rows
+        )
         return
-    words = [arguments.path()] if position(arguments.path(), columns) is not None else arguments.words
+    words = (
+        [arguments.path()] if position(arguments.path(), columns) is not None else arguments.words
+    )
     parts_typed = [part for word in words for part in ([word] if word in columns else names(word))]
     if not parts_typed:
         raise COMMANDS["features"].misuse(words[0])
@@ -77,7 +81,9 @@ def set_rule(chat: Conversation, arguments: Arguments) -> Replies:
         name, value = words[0], format_value(state.settings()[words[0]])
         yield Note(f"{name} is {value}. {MEANINGS[name]}: {_choices(name)}.")
     else:
-        rows = [[name, format_value(value), _choices(name)] for name, value in state.settings().items()]
+        rows = [
+            [name, format_value(value), _choices(name)] for name, value in state.settings().items()
+        ]
         caption = "/set NAME explains a setting, and /set NAME VALUE changes it."
         yield Table("settings", caption, ["setting", "value", "choices"], rows)
 
@@ -100,7 +106,9 @@ def _change(chat: Conversation, name: str, typed: str) -> Replies:
     rules, dataset = state.model.rules._replace(**{name: power or typed}), state.dataset  # type: ignore[arg-type]
     if name == "missing":
         dataset = build_dataset(dataset.opened, dataset.label, typed == "fill")
-    model = train(dataset, rules, dict(zip(dataset.names, state.model.weights.tolist(), strict=True)))
+    model = train(
+        dataset, rules, dict(zip(dataset.names, state.model.weights.tolist(), strict=True))
+    )
     k = min(state.k, len(dataset.lines))
     chat.state = state._replace(dataset=dataset, model=model, k=k, offered_k=None, tuning=None)
     yield Note(f"{name} is now {typed}.{_vote_again(chat)}")
@@ -118,14 +126,21 @@ def set_weight(chat: Conversation, arguments: Arguments) -> Replies:
         return
     if len(words) < 2:
         raise COMMANDS["weight"].misuse()
-    feature, weight = find(arguments.path(0, -1), state.dataset.names, "feature"), parse_number(words[-1])
+    feature, weight = (
+        find(arguments.path(0, -1), state.dataset.names, "feature"),
+        parse_number(words[-1]),
+    )
     if weight is None or not 0 <= weight <= 1e12:
         raise Refusal(f"A weight must be a number from 0 to 1e12, not '{clipped(words[-1], 20)}'.")
     weights[feature] = weight
     if not weights.any():
         raise Refusal("With every weight at 0, all rows are equally near. Keep one above 0.")
-    chat.state = state._replace(model=state.model.changed(weights=weights), offered_k=None, tuning=None)
-    yield Note(f"{state.dataset.names[feature]} now counts x{format_number(weight)}.{_vote_again(chat)}")
+    chat.state = state._replace(
+        model=state.model.changed(weights=weights), offered_k=None, tuning=None
+    )
+    yield Note(
+        f"{state.dataset.names[feature]} now counts x{format_number(weight)}.{_vote_again(chat)}"
+    )
 
 
 def _vote_again(chat: Conversation) -> str:

@@ -20,7 +20,9 @@ def tune(chat: Conversation, arguments: Arguments) -> Replies:
     state, everything = chat.state, "all" in map(str.lower, arguments.words)
     model, lines, reserved = state.model, state.dataset.lines, None
     if "test" in arguments.options:
-        reserved = splits.holdout(model.labels, part_size(arguments.options["test"], len(lines)), state.seed)
+        reserved = splits.holdout(
+            model.labels, part_size(arguments.options["test"], len(lines)), state.seed
+        )
         rest = splits.others(reserved, len(lines))
         model, lines = model.changed(keep=rest), lines[rest]
     ranges = [word for word in arguments.words if span(word)]
@@ -38,18 +40,24 @@ def tune(chat: Conversation, arguments: Arguments) -> Replies:
 def k_range(typed: str | None, most: int) -> range:
     """The values of k that `A-B` stands for, or the usual ones."""
     first, last = span(typed or "") or ("1", str(min(USUAL_LAST_K, most)))
-    start, end = (whole_number(k, "k", 1, most, " (the training rows of this test)") for k in (first, last))
+    start, end = (
+        whole_number(k, "k", 1, most, " (the training rows of this test)") for k in (first, last)
+    )
     if start > end:
         raise Refusal(f"Write the smaller k first: {end}-{start}.")
     return range(start, end + 1)
 
 
-def score_ks(chat: Conversation, model: Classifier, method: Method, ks: range, progress: Progress) -> Tuning:
+def score_ks(
+    chat: Conversation, model: Classifier, method: Method, ks: range, progress: Progress
+) -> Tuning:
     """Each k's score on the tested rows, beside its score on the training rows."""
     tested = evaluation.scores(model, method.trial, ks, part_of(progress, 0, 2))
     if len(method.trial.splits) == 1:
         model = model.changed(keep=splits.others(method.trial.tested, len(model.rows)))
-    trained = evaluation.scores(model, evaluation.on_training_rows(model.labels), ks, part_of(progress, 1, 2))
+    trained = evaluation.scores(
+        model, evaluation.on_training_rows(model.labels), ks, part_of(progress, 1, 2)
+    )
     total = len(method.lines)
     scores = [
         {"k": k, "right": right, "wrong": wrong, "tied": tied, "accuracy": right / total,
@@ -65,15 +73,23 @@ def _rank_settings(chat: Conversation, model: Classifier, method: Method, ks: ra
     rows = []
     for number, values in enumerate(combinations):
         variant = model.changed(**dict(zip(VARIED, values, strict=True)))  # type: ignore[arg-type]
-        right = evaluation.scores(variant, method.trial, ks, part_of(chat.report, number + 2, len(combinations) + 2))[:, 0]
+        right = evaluation.scores(
+            variant, method.trial, ks, part_of(chat.report, number + 2, len(combinations) + 2)
+        )[:, 0]
         best = int(right.argmax())
         rows.append((-int(right[best]), number, ks[best]))
     table = [
         [*combinations[number], k, -score, f"{-score / len(method.lines):.1%}"]
         for score, number, k in sorted(rows)
     ]
-    yield Table("ranking", "Every setting with its best k:", [*VARIED, "k", "right", "accuracy"], table)
-    changes = [f"/set {name} {value}" for name, value in zip(VARIED, table[0], strict=False) if getattr(model.rules, name) != value]
+    yield Table(
+        "ranking", "Every setting with its best k:", [*VARIED, "k", "right", "accuracy"], table
+    )
+    changes = [
+        f"/set {name} {value}"
+        for name, value in zip(VARIED, table[0], strict=False)
+        if getattr(model.rules, name) != value
+    ]
     if changes:
         yield Note(f"To use the winner: {', '.join(changes)}, /k {table[0][3]}")
 

@@ -32,7 +32,9 @@ def changed_since(chat: Conversation) -> Replies:
     """Warn if the last vote was held under other settings."""
     then, now = last_vote(chat).voters.model, chat.state.model
     if then.rules != now.rules or (then.weights != now.weights).any():
-        yield Note(f"This is about the last vote, before the settings changed. /k {last_vote(chat).k} votes again.")
+        yield Note(
+            f"This is about the last vote, before the settings changed. /k {last_vote(chat).k} votes again."
+        )
 
 
 def why(chat: Conversation, arguments: Arguments) -> Replies:
@@ -52,20 +54,32 @@ def _neighbours(chat: Conversation, arguments: Arguments, ballot: Ballot) -> Tab
     group = np.arange(len(labels))
     if len(labels) > MOST_LISTED:
         group = vote.distances.searchsorted(vote.distances) * len(model.classes) + labels
-    _, first, member_of, sizes = np.unique(group, return_index=True, return_inverse=True, return_counts=True)
+    _, first, member_of, sizes = np.unique(
+        group, return_index=True, return_inverse=True, return_counts=True
+    )
     totals, order = np.bincount(member_of, given), first.argsort()
-    with_values = len(dataset.features) <= MOST_VALUES or not chat.abridged or "show" in arguments.options
+    with_values = (
+        len(dataset.features) <= MOST_VALUES or not chat.abridged or "show" in arguments.options
+    )
     rows: list[list[Any]] = []
     for number in order[: rows_to_show(chat, arguments, len(order))]:
         place, others = first[number], int(sizes[number]) - 1
         row = vote.neighbours[place]
         line = f"{lines[row]} and {others:,} more" if others else int(lines[row])
-        measures = [float(vote.distances[place]), model.classes[labels[place]], float(totals[number])]
+        measures = [
+            float(vote.distances[place]),
+            model.classes[labels[place]],
+            float(totals[number]),
+        ]
         if chat.abridged:
-            measures[::2] = [float(format_number(value, 4)) for value in (vote.distances[place], totals[number])]
+            measures[::2] = [
+                float(format_number(value, 4)) for value in (vote.distances[place], totals[number])
+            ]
         rows.append([line, *(dataset.shown(model.rows[row]) if with_values else []), *measures])
     caption = f"The {counted(ballot.k, 'nearest row')}" if ballot.k > 1 else "The nearest row"
-    caption += f", and {len(labels) - ballot.k:,} more just as far:" if len(labels) > ballot.k else ":"
+    caption += (
+        f", and {len(labels) - ballot.k:,} more just as far:" if len(labels) > ballot.k else ":"
+    )
     headers = ["line", *(dataset.names if with_values else []), "distance", "class", "vote"]
     return Table("neighbours", caption, headers, rows, len(order) - len(rows))
 
@@ -98,7 +112,9 @@ def explanation(ballot: Ballot) -> Explanation:
         steps=_steps(ballot, gaps[0], terms),
         total=float(terms.max() if power == math.inf else terms.sum()),
         distance=float(vote.distances[0]),
-        shares=dict(sorted(zip(ballot.dataset.names, shares, strict=True), key=lambda item: -item[1])),
+        shares=dict(
+            sorted(zip(ballot.dataset.names, shares, strict=True), key=lambda item: -item[1])
+        ),
         drowning=_drowning(ballot),
         by_k=_runs_of_k(ballot),
         elsewhere=_other_tools(ballot),
@@ -120,7 +136,11 @@ def _steps(ballot: Ballot, gaps: Floats, terms: Floats) -> list[Record]:
     scaling, row = model.ruler.scaling, model.rows[ballot.vote.neighbours[0]]
     scaled_query, scaled_row, steps = scaling.apply(query), scaling.apply(row), []
     for n, feature in enumerate(ballot.dataset.features):
-        step = {"feature": feature.name, "query": feature.shown(query[n]), "row": feature.shown(row[n])}
+        step = {
+            "feature": feature.name,
+            "query": feature.shown(query[n]),
+            "row": feature.shown(row[n]),
+        }
         step |= {"weight": float(model.weights[n]), "gap": float(gaps[n]), "term": float(terms[n])}
         if not feature.words and scaling.stretch[n] and step["query"] is not None:
             step |= {"centre": float(scaling.centre[n]), "spread": float(1 / scaling.stretch[n])}
@@ -133,8 +153,14 @@ def _runs_of_k(ballot: Ballot) -> list[Record]:
     model = ballot.voters.model
     ks = range(max(1, ballot.k - 20), min(len(model.rows), max(15, ballot.k + 10)) + 1)
     winners = explain.winners_by_k(model, ballot.query.values, ks).tolist()
-    runs = [(winner, [k for k, _ in run]) for winner, run in groupby(zip(ks, winners, strict=True), lambda p: p[1])]
-    return [{"first": run[0], "last": run[-1], "winner": None if w == TIE else model.classes[w]} for w, run in runs]
+    runs = [
+        (winner, [k for k, _ in run])
+        for winner, run in groupby(zip(ks, winners, strict=True), lambda p: p[1])
+    ]
+    return [
+        {"first": run[0], "last": run[-1], "winner": None if w == TIE else model.classes[w]}
+        for w, run in runs
+    ]
 
 
 def _other_tools(ballot: Ballot) -> list[Record]:
@@ -145,10 +171,16 @@ def _other_tools(ballot: Ballot) -> list[Record]:
     numbers = all(parse_number(name) is not None for name in in_order.tied)
     answers = {
         "textbook": (in_order, next((name for name in met if name in in_order.tied), None)),
-        "scikit-learn": (in_order, min(in_order.tied, key=lambda n: (parse_number(n) if numbers else 0, n), default=None)),
+        "scikit-learn": (
+            in_order,
+            min(in_order.tied, key=lambda n: (parse_number(n) if numbers else 0, n), default=None),
+        ),
     }
     if model.rules.voting == "uniform":  # R's knn has no distance voting
-        answers["R"] = (model.changed(equidistant="all", ties="ask").classify(query, ballot.k), None)
+        answers["R"] = (
+            model.changed(equidistant="all", ties="ask").classify(query, ballot.k),
+            None,
+        )
     return [
         {"tool": tool, "winner": vote.winner or pick, "tied": vote.tied, "votes": vote.votes,
          "rules": ["equidistant"] * (vote.votes != ours.votes) + ["ties"] * bool(vote.tied)}

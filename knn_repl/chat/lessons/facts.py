@@ -34,9 +34,17 @@ def look_up(path: str, facts: Record) -> Any:
     """Follow `vote.votes.0.name`: keys, positions from 0 or from -1, and `count`."""
     value: Any = facts
     for key in path.split("."):
-        entries = [{"name": k, "value": v} for k, v in value.items()] if isinstance(value, dict) else value
+        entries = (
+            [{"name": k, "value": v} for k, v in value.items()]
+            if isinstance(value, dict)
+            else value
+        )
         is_list = isinstance(entries, list | tuple)
-        if is_list and re.fullmatch(r"-?[0-9]{1,6}", key) and -len(entries) <= int(key) < len(entries):
+        if (
+            is_list
+            and re.fullmatch(r"-?[0-9]{1,6}", key)
+            and -len(entries) <= int(key) < len(entries)
+        ):
             value = entries[int(key)]
         elif isinstance(value, dict) and key in value:
             value = value[key]
@@ -44,7 +52,9 @@ def look_up(path: str, facts: Record) -> Any:
             value = len(entries)
         else:
             known = list(value) if isinstance(value, dict) else []
-            raise Refusal(f"{{{path}}}: {unknown('fact', key, known, '' if known else 'It has no value here.')}")
+            raise Refusal(
+                f"{{{path}}}: {unknown('fact', key, known, '' if known else 'It has no value here.')}"
+            )
     return value
 
 
@@ -70,7 +80,9 @@ def holds(claim: str, facts: Record) -> bool:
     try:
         return COMPARISONS[parts[1]](value_of(parts[0], facts), value_of(parts[2], facts))
     except TypeError:
-        raise Refusal(f"The claim '{claim}' compares things of different kinds. Fix one side.") from None
+        raise Refusal(
+            f"The claim '{claim}' compares things of different kinds. Fix one side."
+        ) from None
 
 
 def _shown(value: Any, form: str | None) -> str:
@@ -83,7 +95,9 @@ def _shown(value: Any, form: str | None) -> str:
             return "\t".join(map(format_value, value.values()))
         if form == "votes" and all(isinstance(count, int | float) for count in value.values()):
             return format_votes(value)
-        return listing([f"{name} {format_value(own, 6)}" for name, own in value.items()], last="and")
+        return listing(
+            [f"{name} {format_value(own, 6)}" for name, own in value.items()], last="and"
+        )
     if isinstance(value, list | tuple):
         return listing([format_value(item, 4) for item in value], last="and")
     return format_value(value, 15 if isinstance(value, float) and len(f"{value:.15g}") < 8 else 4)

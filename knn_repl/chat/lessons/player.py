@@ -44,7 +44,9 @@ class Player(NamedTuple):
         if self.quiz:
             return Question("answer", choices=self.quiz.choices)
         if self.step.kind == "load":
-            return Question("type", hint=("Type /load and the path of your file, or /skip to use a sample.",))
+            return Question(
+                "type", hint=("Type /load and the path of your file, or /skip to use a sample.",)
+            )
         return Question("type", hint=(f"Type: {self.to_type[0]}",))
 
     def score(self, finished: bool) -> Score:
@@ -67,7 +69,9 @@ class Player(NamedTuple):
         elif self.quiz:
             yield from self._heard(text)._judge(chat, self.quiz, text)
         else:
-            raise Refusal(f"This step waits for {'/load' if self.step.kind == 'load' else self.to_type[0]}. Type that, or /skip.")
+            raise Refusal(
+                f"This step waits for {'/load' if self.step.kind == 'load' else self.to_type[0]}. Type that, or /skip."
+            )
 
     def awaits(self, text: str) -> bool:
         """Whether this is the line that a `run` or `load` step asks for."""
@@ -84,7 +88,9 @@ class Player(NamedTuple):
         """Each call gives the next hint."""
         hints = self.stage.filled(self.step.hints)
         if self.hints_given >= len(hints):
-            yield Note("No more hints. /skip shows the answer." if self.quiz else self.question.hint[0])
+            yield Note(
+                "No more hints. /skip shows the answer." if self.quiz else self.question.hint[0]
+            )
             return
         chat.lesson = self._replace(hints_given=self.hints_given + 1)
         yield Note(f"Hint {self.hints_given + 1} of {len(hints)}: {hints[self.hints_given]}")
@@ -143,7 +149,11 @@ class Player(NamedTuple):
 
     def _take_over(self, chat: Conversation, finished: bool = False) -> Replies:
         """Put the student where the lesson is, whatever they tried meanwhile, and save."""
-        chat.lesson, chat.loaded, chat.unlabelled = None if finished else self, self.stage.state, None
+        chat.lesson, chat.loaded, chat.unlabelled = (
+            None if finished else self,
+            self.stage.state,
+            None,
+        )
         if finished:
             chat.drop_query()
         if self.file and self.answers:
@@ -190,7 +200,9 @@ def _same_line(typed: str, wanted: str) -> bool:
 
     def parts(line: str) -> tuple[list[str], list[str]]:
         words = [word.rstrip(",") for word in tokens(line.lower())]
-        return [word for word in words if "=" not in word], sorted(word for word in words if "=" in word)
+        return [word for word in words if "=" not in word], sorted(
+            word for word in words if "=" in word
+        )
 
     return parts(typed) == parts(wanted)
 

@@ -17,7 +17,14 @@ from knn_repl.refusal import Refusal
 from knn_repl.replies import Aside, Record
 
 FORMAT = 1
-FIELDS = {"lesson": str, "checksum": str, "answers": list, "step": int, "right": int, "finished": bool}
+FIELDS = {
+    "lesson": str,
+    "checksum": str,
+    "answers": list,
+    "step": int,
+    "right": int,
+    "finished": bool,
+}
 
 
 def new_file() -> Path:
@@ -43,14 +50,19 @@ def recall(chat: Conversation, lesson: str | None = None) -> tuple[list[Record],
         return [], []
     runs, damaged = _read_all()
     runs = [run for run in runs if lesson in (None, run["lesson"])]
-    best = {run["lesson"]: run for run in sorted(runs, key=lambda run: run["right"]) if run["finished"]}
+    best = {
+        run["lesson"]: run for run in sorted(runs, key=lambda run: run["right"]) if run["finished"]
+    }
     latest = {run["lesson"]: run for run in runs}
     kept = [*best.values(), *(run for run in latest.values() if not run["finished"])]
     # A transcript needs the answers only of a run that is being resumed.
     kept = [run | {"answers": []} if run["finished"] or lesson is None else run for run in kept]
     if kept:
         chat.files.facts.append(("progress", json.dumps(kept)))
-    return kept, [Aside(f"Left alone {path}, which is damaged or from a later version.") for path in damaged[:3]]
+    return kept, [
+        Aside(f"Left alone {path}, which is damaged or from a later version.")
+        for path in damaged[:3]
+    ]
 
 
 def _read_all() -> tuple[list[Record], list[Path]]:

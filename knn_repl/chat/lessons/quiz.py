@@ -39,7 +39,10 @@ def make_quiz(step: Step, stage: Stage, watcher: Conversation) -> Quiz:
     """The quiz of a step that asks something."""
     if step.kind == "choose":
         return _choice(step, stage.facts)
-    written = [(value_of(wrong["answer"], stage.facts), fill(wrong["say"], stage.facts)) for wrong in step.wrong]
+    written = [
+        (value_of(wrong["answer"], stage.facts), fill(wrong["say"], stage.facts))
+        for wrong in step.wrong
+    ]
     if step.kind == "number":
         return _number(value_of(step.answer, stage.facts), written, percent=":%" in step.answer)
     result = stage.result_of([*step.lines, "/why"], watcher)
@@ -50,54 +53,90 @@ def make_quiz(step: Step, stage: Stage, watcher: Conversation) -> Quiz:
     others = list(_other_votes(step, stage, watcher, result))
     classes = stage.state.dataset.classes
     if step.kind == "votes":
-        return _votes(result["votes"], classes, written + [(other["votes"], said) for other, said in others])
+        return _votes(
+            result["votes"], classes, written + [(other["votes"], said) for other, said in others]
+        )
     mistakes = written + [(other["winner"], said) for other, said in others]
-    mistakes.append((next(iter(stage.state.dataset.class_counts())), "That is the commonest class, but only the neighbours vote."))
+    mistakes.append(
+        (
+            next(iter(stage.state.dataset.class_counts())),
+            "That is the commonest class, but only the neighbours vote.",
+        )
+    )
     return _class(result["winner"], classes, mistakes)
 
 
 def _choice(step: Step, facts: Record) -> Quiz:
     texts = [fill(option["text"], facts) for option in step.options]
     claims = [option.get("right", False) for option in step.options]
-    right = [n for n, claim in enumerate(claims, 1) if (holds(claim, facts) if isinstance(claim, str) else claim)]
+    right = [
+        n
+        for n, claim in enumerate(claims, 1)
+        if (holds(claim, facts) if isinstance(claim, str) else claim)
+    ]
     if len(right) != 1:
-        raise Refusal(f"Exactly one option must be right, but {len(right)} are. Check the right keys.")
+        raise Refusal(
+            f"Exactly one option must be right, but {len(right)} are. Check the right keys."
+        )
 
     def matches(text: str, option: int) -> bool:
-        known = {text.lower(): n for n, text in enumerate(texts, 1)} | {str(n): n for n in range(1, len(texts) + 1)}
+        known = {text.lower(): n for n, text in enumerate(texts, 1)} | {
+            str(n): n for n in range(1, len(texts) + 1)
+        }
         if (chosen := known.get(text.lower().rstrip(".)"), known.get(text.lower()))) is None:
             raise Refusal(f"Answer with a number from 1 to {len(texts)}, or type /hint or /skip.")
         return chosen == option
 
     mistakes = [(n, fill(option.get("say", ""), facts)) for n, option in enumerate(step.options, 1)]
-    return Quiz(right[0], str(right[0]), mistakes, matches, [f"  {n}  {text}" for n, text in enumerate(texts, 1)])
+    return Quiz(
+        right[0],
+        str(right[0]),
+        mistakes,
+        matches,
+        [f"  {n}  {text}" for n, text in enumerate(texts, 1)],
+    )
 
 
 def _number(right: Any, mistakes: list[Mistake], percent: bool = False) -> Quiz:
-    if not all(isinstance(value, int | float) for value in [right, *(wrong for wrong, _ in mistakes)]):
+    if not all(
+        isinstance(value, int | float) for value in [right, *(wrong for wrong, _ in mistakes)]
+    ):
         raise Refusal("The answers of a number step must be numbers, such as {test.right}.")
 
     def matches(text: str, value: float) -> bool:
         if (given := parse_number(text)) is None:
-            raise Refusal(f"Answer with a number{', such as 80%' * percent}, or type /hint or /skip.")
+            raise Refusal(
+                f"Answer with a number{', such as 80%' * percent}, or type /hint or /skip."
+            )
         if percent:  # 95, 95% and 0.95 all mean the same
-            return abs((100 * given if given <= 1 and "%" not in text else given) - 100 * value) <= 0.5 + 1e-9
+            return (
+                abs((100 * given if given <= 1 and "%" not in text else given) - 100 * value)
+                <= 0.5 + 1e-9
+            )
         if isinstance(value, int):
             return given == value
         return math.isclose(given, value, rel_tol=0.01) or given == float(f"{value:.2g}")
 
     if percent:
         mistakes = [*mistakes, (1 - right, "That is the other side of it: 100% minus the answer.")]
-    return Quiz(right, f"{right:.1%}" if percent else format_number(right, 4), mistakes, matches, [])
+    return Quiz(
+        right, f"{right:.1%}" if percent else format_number(right, 4), mistakes, matches, []
+    )
 
 
 def _distance_mistakes(why: Record) -> Iterator[Mistake]:
     steps = why["steps"]
     gaps = [step["gap"] for step in steps]
-    raw = [abs(step["query"] - step["row"]) if "spread" in step else bool(step["gap"]) for step in steps]
+    raw = [
+        abs(step["query"] - step["row"]) if "spread" in step else bool(step["gap"])
+        for step in steps
+    ]
     if why["metric"] == "euclidean":
         yield why["total"], "That is the squared distance. Take its square root."
-        yield float(sum(gaps)), "That is the sum of the gaps, the Manhattan distance. Square them first."
+        yield (
+            float(sum(gaps)),
+            "That is the sum of the gaps, the Manhattan distance. Square them first.",
+        )
     else:
         yield math.hypot(*gaps), "That is the Euclidean distance, but another metric is set."
     missed = "weighting" if why["scale"] == "none" else "scaling"
@@ -105,13 +144,25 @@ def _distance_mistakes(why: Record) -> Iterator[Mistake]:
     yield math.hypot(*raw) ** 2, f"That is the squared distance before {missed}."
 
 
-def _other_votes(step: Step, stage: Stage, watcher: Conversation, result: Record) -> Iterator[tuple[Record, str]]:
+def _other_votes(
+    step: Step, stage: Stage, watcher: Conversation, result: Record
+) -> Iterator[tuple[Record, str]]:
     """The same query as a student who slips would count it."""
     k = result["k"]
     slips = [(["/k 1"], "That is the answer for k=1, where only the nearest row votes.")]
     slips.append((["/set scale none", f"/k {k}"], "That is the answer before scaling."))
-    slips.append((["/set equidistant first", f"/k {k}"], "That takes equally far rows in file order. Here they share."))
-    slips.append((["/set equidistant all", f"/k {k}"], "That gives every equally far row a whole vote. Here they share."))
+    slips.append(
+        (
+            ["/set equidistant first", f"/k {k}"],
+            "That takes equally far rows in file order. Here they share.",
+        )
+    )
+    slips.append(
+        (
+            ["/set equidistant all", f"/k {k}"],
+            "That gives every equally far row a whole vote. Here they share.",
+        )
+    )
     for other in (k - 1, k + 1):
         if stage.state and 1 < other < len(stage.state.dataset.lines):
             slips.append(([f"/k {other}"], f"That is the answer for k={other}."))
@@ -132,7 +183,9 @@ def _class(right: str | None, classes: list[str], mistakes: list[Mistake]) -> Qu
             raise Refusal(f"Answer {listing(choices, 12, 'or')}, or type /hint or /skip.")
         return name == ("tie" if winner in (None, "none") else winner)
 
-    return Quiz(right, right or "tie", mistakes, matches, [f"Answer {listing(choices, 12, 'or')}."], choices)
+    return Quiz(
+        right, right or "tie", mistakes, matches, [f"Answer {listing(choices, 12, 'or')}."], choices
+    )
 
 
 def _votes(right: dict[str, float], classes: list[str], mistakes: list[Mistake]) -> Quiz:
@@ -143,18 +196,30 @@ def _votes(right: dict[str, float], classes: list[str], mistakes: list[Mistake])
         if given is None:
             raise Refusal(f"Give each class with its votes, in the form: {example}")
         names = {*given, *votes} if isinstance(votes, dict) else set()
-        return bool(names) and all(abs(given.get(name, 0) - votes.get(name, 0)) < 0.04 for name in names)
+        return bool(names) and all(
+            abs(given.get(name, 0) - votes.get(name, 0)) < 0.04 for name in names
+        )
 
-    return Quiz(right, format_votes(right), mistakes, matches, [f"Write it in the form: {example}"], classes)
+    return Quiz(
+        right, format_votes(right), mistakes, matches, [f"Write it in the form: {example}"], classes
+    )
 
 
 def _typed_votes(text: str, classes: list[str]) -> dict[str, float] | None:
     """`a 3, b 2`, `3 a 2 b`, `a=3 b=2` or the dictionary itself. A share may be `2/3`."""
     names = "|".join(map(re.escape, sorted(classes, key=len, reverse=True)))
     count = r"\d*\.?\d+(?:/[1-9]\d*)?"
-    for pair in (rf"""['"]?(?P<name>{names})['"]?[\s:=]+(?P<n>{count})""", rf"(?P<n>{count})\s+(?P<name>{names})"):
+    for pair in (
+        rf"""['"]?(?P<name>{names})['"]?[\s:=]+(?P<n>{count})""",
+        rf"(?P<n>{count})\s+(?P<name>{names})",
+    ):
         found = list(re.finditer(pair, text[:500], re.IGNORECASE))
-        if found and re.fullmatch(r"([\s,;{}]|and)*", re.sub(pair, "", text[:500], flags=re.IGNORECASE)):
+        if found and re.fullmatch(
+            r"([\s,;{}]|and)*", re.sub(pair, "", text[:500], flags=re.IGNORECASE)
+        ):
             shares = ((match["name"], *match["n"].partition("/")) for match in found)
-            return {_class_named(name, classes) or name: float(top) / float(under or 1) for name, top, _, under in shares}
+            return {
+                _class_named(name, classes) or name: float(top) / float(under or 1)
+                for name, top, _, under in shares
+            }
     return None

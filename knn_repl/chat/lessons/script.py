@@ -63,7 +63,9 @@ def read_lesson(path: Path) -> Lesson:
     """Errors name the step and the key."""
     given = read_toml(path)
     if given.get("format", FORMAT) != FORMAT:
-        raise Refusal(f"{path.name} is in lesson format {given['format']}; this version reads {FORMAT}. Update knn_repl.")
+        raise Refusal(
+            f"{path.name} is in lesson format {given['format']}; this version reads {FORMAT}. Update knn_repl."
+        )
     check_keys(given, LESSON_KEYS, path.name)
     for key in ("title", "data", "step"):
         if not given.get(key):

@@ -31,7 +31,11 @@ class Stage(NamedTuple):
         with tempfile.TemporaryDirectory() as sandbox:
             chat = Conversation(Files(*self.folders, sandbox=Path(sandbox)))
             chat.loaded, chat.unlabelled, chat.backstage = self.state, self.unlabelled, True
-            chat.window, chat.abridged, chat.report = watcher.window, watcher.abridged, watcher.report
+            chat.window, chat.abridged, chat.report = (
+                watcher.window,
+                watcher.abridged,
+                watcher.report,
+            )
             replies = [reply for line in lines for reply in chat.carry_out(line)]
         if chat.finished or any(isinstance(reply, SaveRequest) for reply in replies):
             raise Refusal("A lesson cannot use /quit or /save. Remove that line.")
@@ -39,7 +43,9 @@ class Stage(NamedTuple):
 
     def with_state(self, state: State | None) -> "Stage":
         """Move to a state, and keep the {data...} facts true of it."""
-        if state is None or (self.state and state.model is self.state.model and state.k == self.state.k):
+        if state is None or (
+            self.state and state.model is self.state.model and state.k == self.state.k
+        ):
             return self._replace(state=state)
         data, lines = facts_of([next(summary(state))]), state.dataset.lines
         data |= {"first_line": int(lines[0]), "most_rows": len(lines) * 9 // 10}
@@ -64,7 +70,9 @@ class Stage(NamedTuple):
         stage = stage._with_facts(step, watcher)
         for claim in step.claims:
             if not holds(claim, stage.facts):
-                raise Refusal(f"The claim {claim} is not true of this data: {fill(claim, stage.facts)}.")
+                raise Refusal(
+                    f"The claim {claim} is not true of this data: {fill(claim, stage.facts)}."
+                )
         return stage
 
     def _with_facts(self, step: Step, watcher: Conversation) -> "Stage":

@@ -11,8 +11,10 @@ class Copies:
     """Groups of rows with the same values and class. The first row of a group leads it."""
 
     def __init__(self, rows: Floats, labels: Ints) -> None:
-        self.members = np.arange(len(rows))  # group after group, each in file order
-        self.leaders = self.leader_of = self.start = self.members
+        self.members: Ints = np.arange(len(rows))  # group after group, each in file order
+        self.leaders: Ints = self.members
+        self.leader_of: Ints = self.members
+        self.start: Ints = self.members
         self.size = np.ones(len(rows), int)  # `start` and `size` are looked up by leader
         # Equal rows get equal fingerprints; unequal ones that do are told apart below.
         mixers = np.sqrt(np.arange(2, rows.shape[1] + 2) + np.pi)
@@ -50,4 +52,6 @@ class Copies:
 def _stable_order(values: Floats, distinct: Floats) -> Ints:
     """A stable argsort. With few distinct values numpy can use its much faster radix sort."""
     few = len(distinct) < 1 << 16
-    return (distinct.searchsorted(values).astype(np.uint16) if few else values).argsort(kind="stable")
+    return (distinct.searchsorted(values).astype(np.uint16) if few else values).argsort(
+        kind="stable"
+    )

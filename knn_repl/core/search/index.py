@@ -42,7 +42,9 @@ class Index:
             return False
         return features <= 4 or (self.power == 2 and rows > 300 * 2**features)
 
-    def propose(self, queries: Floats, own: Scaling, width: int, attempt: int) -> tuple[Ints, Floats]:
+    def propose(
+        self, queries: Floats, own: Scaling, width: int, attempt: int
+    ) -> tuple[Ints, Floats]:
         """Candidate rows (queries, width), and a distance that all other rows exceed."""
         if 2 * width >= len(self.rows):
             everything = np.tile(self.copies.leaders, (len(queries), 1))

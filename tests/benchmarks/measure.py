@@ -1,0 +1,89 @@
+"""Time one contender, alone in a fresh process, and find its peak memory."""
+
+import multiprocessing
+import os
+import re
+import subprocess
+import time
+from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+
+ROOT = Path(__file__).parents[2]
+BUDGET = 1.5  # seconds of repeats for each contender
+
+
+class Timing(NamedTuple):
+    seconds: float  # the median run
+    megabytes: float
+    answer: Any
+
+
+def apart(function, *arguments):
+    """Call a function in a process of its own, so no peer's threads or caches linger."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def repeated(work, at_least=3):
+    """The median time and the last answer. The first run warms up, unless it is very long."""
+    times = []
+    while len(times) <= at_least or sum(times[1:]) < BUDGET:
+        start = time.perf_counter()
+        answer = work()
+        times.append(time.perf_counter() - start)
+        if times[-1] > 3 * BUDGET:
+            break
+    return median(times[1:] or times), answer
+
+
+def time_call(prepare, *arguments):
+    """prepare(*arguments) gives the work. Memory is the growth beyond its imports and data."""
+    work = prepare(*arguments)
+    if Path("/proc/self/clear_refs").exists():
+        Path("/proc/self/clear_refs").write_text("5")
+    before = _peak_megabytes()
+    seconds, answer = repeated(work)
+    return Timing(seconds, _peak_megabytes() - before, answer)
+
+
+def call(module, name, *arguments):
+    """numpy stays out of this process, so that it adds nothing to its children's memory."""
+    return getattr(import_module(f"tests.benchmarks.{module}"), name)(*arguments)
+
+
+def timed(contender, *arguments):
+    return apart(_listed, contender, *arguments)
+
+
+def _listed(contender, *arguments):
+    timing = time_call(call, "contenders", contender, *arguments)
+    answer = timing.answer
+    return timing._replace(answer=answer.tolist() if hasattr(answer, "tolist") else answer)
+
+
+def time_launch(command, typed=""):
+    """From launch to exit. Memory is that of the whole process."""
+    peaks = []
+
+    def work():
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen(command, cwd=ROOT, text=True, **pipes) as child:
+            child.stdin.write(typed)
+            child.stdin.close()
+            output = child.stdout.read()
+            _, status, usage = os.wait4(child.pid, 0)
+        assert status == 0, output
+        peaks.append(usage.ru_maxrss / 1024)
+        return output
+
+    seconds, output = repeated(work, at_least=5)
+    return Timing(seconds, max(peaks), output)
+
+
+def _peak_megabytes():
+    status = Path("/proc/self/status")
+    found = status.exists() and re.search(r"VmHWM:\s*(\d+)", status.read_text())
+    return int(found[1]) / 1024 if found else float("nan")
