@@ -1,6 +1,7 @@
 """Arguments in, one console chosen."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -74,6 +75,7 @@ def main(argv: list[str] | None = None) -> int:
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    gc.set_threshold(200_000)  # start-up makes many objects and no garbage
     try:
         return run(parse_arguments(argv))
     except KeyboardInterrupt:
@@ -81,6 +83,8 @@ def main(argv: list[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    finally:
+        gc.freeze()  # spares a last collection on the way out
 
 
 if __name__ == "__main__":

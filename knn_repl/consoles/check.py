@@ -20,7 +20,7 @@ from knn_repl.wording import counted, listing
 MOST_BYTES = 20_000_000
 MOST_FAILURES = 3  # shown for one file; later ones often follow from the first
 BLOCK = re.compile(r"(?ms)^```knn\n(.*?)^```$")
-TELLTALE = re.compile(rb"(?m)^(\xef\xbb\xbf)?(# knn_repl transcript|dataset>|```knn|\[\[step\]\])")
+TELLTALE = re.compile(rb"(?m)^[\x80-\xff]{0,3}(# knn_repl transcript|dataset>|```knn|\[\[step\]\])")
 
 
 class Result(NamedTuple):
@@ -89,9 +89,7 @@ def _files_in(folder: Path) -> list[Path]:
         ):
             try:
                 with path.open("rb") as file:
-                    meant = TELLTALE.search(
-                        file.read(200_000).replace(b"\0", b"").lstrip(b"\xff\xfe")
-                    )
+                    meant = TELLTALE.search(file.read(200_000).replace(b"\0", b""))
             except OSError:
                 meant = None
             if meant and (path.suffix != ".md" or BLOCK.search(path.read_text("utf-8", "replace"))):
@@ -111,10 +109,7 @@ def check_file(path: Path, update: bool = False) -> Result:
 
 
 def _check_text(path: Path, update: bool) -> Result:
-    data = read_bytes(path, MOST_BYTES)
-    text = decode(path.name, data, "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")[
-        0
-    ].replace("\r\n", "\n")
+    text = decode(path.name, read_bytes(path, MOST_BYTES), "utf-8")[0].replace("\r\n", "\n")
     spans = (
         [block.span(1) for block in BLOCK.finditer(text)] if path.suffix.lower() == ".md" else []
     )

@@ -18,19 +18,15 @@ def table(rows: ArrayLike) -> Floats:
     return result
 
 
-def bounded(rows: Floats) -> Floats:
-    """The same rows, if all their values can be measured."""
-    if not -LARGEST <= rows.min() <= rows.max() <= LARGEST:
-        raise ValueError(f"rows must lie within ±{LARGEST}; NaN needs Rules(missing='fill')")
-    return rows
-
-
 def numbered(labels: ArrayLike, classes: Sequence[Any] | None, rows: int) -> tuple[list[Any], Ints]:
     """The class names, and each row's class as a position among them."""
     given = np.asarray(labels)
     if given.shape != (rows,):
         raise ValueError(f"{rows} rows need {rows} labels, not the shape {given.shape}")
     if classes is None:
+        if given.dtype.kind == "i" and 0 <= given.min() <= given.max() < rows:  # no need to sort
+            present = np.bincount(given) > 0
+            return present.nonzero()[0].tolist(), (present.cumsum() - 1)[given]
         names = np.unique(given)
         return names.tolist(), names.searchsorted(given)
     if given.dtype.kind not in "iu" or given.min() < 0 or given.max() >= len(classes):

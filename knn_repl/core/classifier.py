@@ -73,7 +73,7 @@ class Classifier:
         if rules.missing == "fill":
             self.typical = typical_values(self.given, self.text)
             self.rows = laid_out(fill(self.given, self.typical))
-        scaling = fit_scaling(checks.bounded(self.rows), rules.scale)
+        scaling = fit_scaling(self.rows, rules.scale)
         self.ruler = Ruler(scaling, self.weights, self.text.nonzero()[0], rules.power)
         self.search = Search(self.rows, self.labels, self.ruler)
 

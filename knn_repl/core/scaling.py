@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_repl.core.arrays import Floats, Ints
-from knn_repl.core.exact import subtract
+from knn_repl.core.exact import LARGEST, subtract
 
 
 class Scaling(NamedTuple):
@@ -58,6 +58,8 @@ def fit_scaling(rows: Floats, kind: str) -> Scaling:
     """Learn a scaling from training rows of shape (rows, features)."""
     low, high = rows.min(axis=0), rows.max(axis=0)
     size = np.maximum(high, -low)
+    if not size.max() <= LARGEST:
+        raise ValueError(f"rows must lie within ±{LARGEST}; NaN needs Rules(missing='fill')")
     span = subtract(high, low, size)
     if kind == "none":
         return Scaling(kind, np.zeros_like(low), (span > 0).astype(float), size)

@@ -59,5 +59,9 @@ def _tally(
     slot = np.minimum(np.maximum(places - ks.start, 0), len(ks))
     cells = (labels * slots + slot) * queries + np.arange(queries)[:, None]
     totals = np.bincount(cells.ravel(), ballots.ravel(), classes * slots * queries)
-    votes: Floats = totals.reshape(classes, slots, queries)[:, :-1].cumsum(axis=1, dtype=float)
+    gained = totals.reshape(classes, slots, queries)[:, :-1].astype(float, copy=False)
+    if len(ks) == 1:
+        return gained
+    # Running totals over k. For few k, a triangle of ones adds them up faster than cumsum.
+    votes: Floats = np.tri(len(ks)) @ gained if len(ks) <= 64 else gained.cumsum(axis=1)
     return votes

@@ -137,20 +137,24 @@ class _Reader:
         numbers = np.empty((len(self.plan.numbers), len(lines)))
         for mark, places in self.by_mark.items():
             numbers[places] = to_numbers(raw[:, :split].view(f"S{NUMBER_WIDTH}")[:, places].T, mark)
+        if not np.isfinite(numbers).any(axis=0).all() and self._has_filler(text, lines):
+            return None
         codes = raw[:, split : split + 4 * len(self.seen)].copy().view(np.int32).T
         self.line += len(lines)
         return _Block(np.arange(self.line - len(lines), self.line, dtype=np.int32), numbers, codes)
 
     def _needs_care(self, text: str, lines: list[str]) -> bool:
-        """Comments, ruled lines, empty rows, a space before a quote, or a quote left open."""
+        """Comments, a space before a quote, or a quote left open."""
         sep = self.layout.sep
         if lines[-1].count('"') % 2 or not lines[0].strip() or self.width == 1:
             return True
-        if '"' in text and sep != " " and (sep + ' "' in text or '\n "' in "\n" + text):
+        if '"' in text and sep != " " and " " in text and ' "' in text:
             return True
-        if any(mark in text and "\n" + mark in "\n" + text for mark in "#%/"):
-            return True
-        return "---" in text or "===" in text or sep * (self.width - 1) in lines
+        return any(mark in text and "\n" + mark in "\n" + text for mark in "#%/")
+
+    def _has_filler(self, text: str, lines: list[str]) -> bool:
+        """Ruled lines or empty rows."""
+        return "---" in text or "===" in text or self.layout.sep * (self.width - 1) in lines
 
     def _carefully(self, lines: list[str], stream: TextIO) -> _Block:
         """A quoted cell may run past the block's end, so the rest of the file stands by."""

@@ -43,24 +43,28 @@ def word_column(codes: Ints, given: list[str], keep_case: bool | None) -> Column
     return Column(values[codes], spellings)
 
 
-def number_column(codes: Ints, given: list[str], decimal: str) -> Column:
-    """Read a column as numbers."""
-    values = np.array([cell_value(cell, decimal) for cell in given])[codes]
+def number_column(codes: Ints, given: list[str], decimal: str, force: bool) -> Column | None:
+    """Read a column as numbers; unless forced, only if that is what it holds."""
+    readings = np.array([cell_value(cell, decimal) for cell in given])
+    if not force and not _holds_numbers(given, readings, np.bincount(codes, minlength=len(given))):
+        return None
+    values = readings[codes]
     typos = np.flatnonzero(np.isinf(values))
     values[typos] = np.nan
     return Column(values, None, decimal, tuple((row, given[codes[row]]) for row in typos.tolist()))
 
 
-def holds_numbers(column: Column) -> bool:
+def _holds_numbers(given: list[str], readings: Floats, counts: Ints) -> bool:
     """Whether the unreadable cells are slips or markers in a column of numbers."""
-    numbers, slips = column.values[~np.isnan(column.values)], [cell for _, cell in column.typos]
-    if len(slips) > len(numbers) or not len(numbers):
+    good, bad = np.isfinite(readings) & (counts > 0), np.isinf(readings) & (counts > 0)
+    numbers, slips, kinds = counts[good].sum(), counts[bad].sum(), np.flatnonzero(bad)
+    if slips > numbers or not numbers:
         return not slips
-    if len(slips) <= 2 or all(is_number(cell) or cell.startswith("#") for cell in set(slips)):
+    if slips <= 2 or all(is_number(given[kind]) or given[kind].startswith("#") for kind in kinds):
         return True
-    if len(np.unique(numbers)) <= 12 and len(set(slips)) <= len(slips) / 3:
+    if good.sum() <= 12 and len(kinds) <= slips / 3:
         return False  # categories such as 0, 1, 2, 3+
-    return len(slips) <= len(numbers) / 10 or len(set(slips)) <= 3
+    return bool(slips <= numbers / 10 or len(kinds) <= 3)
 
 
 def without_unit(given: list[str]) -> list[str]:

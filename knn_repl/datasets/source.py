@@ -90,7 +90,7 @@ def decode(name: str, data: bytes, encoding: str | None = None) -> tuple[str, st
     # With one encoding named, there is nothing to choose, however odd the text looks.
     match = from_bytes(data, cp_isolation=encodings, threshold=1e9 if encoding else 0.2).best()
     if match is None and encoding:
-        raise Refusal(f"{name} is not {encoding} text. Give another encoding=, or leave it out.")
+        raise Refusal(f"{name} is not {encoding} text. Save it as that, or give its encoding=.")
     text = str(match or "").lstrip("\ufeff").rstrip("\x1a")
     if match is None or _is_binary(text[:4000]):
         raise Refusal(

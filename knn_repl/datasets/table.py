@@ -14,7 +14,6 @@ from knn_repl.datasets.columns import (
     Column,
     could_hold_numbers,
     decimal_mark,
-    holds_numbers,
     number_column,
     without_unit,
     word_column,
@@ -79,7 +78,7 @@ class Table:
     def as_numbers(self, column: int) -> Column:
         """A column as numbers, whatever it looks like."""
         found = self.columns[column]
-        return self._numbers(self.places[column]) if found.spellings else found
+        return (found.spellings and self._numbers(self.places[column], force=True)) or found
 
     def verbatim(self) -> list[list[str]]:
         """Every column's cells exactly as written."""
@@ -149,7 +148,7 @@ class Table:
         if place not in self._cells.codes:
             return Column(self._cells.numbers[place], None, self._first_plan.numbers[place])
         given = self._cells.spellings[place]
-        if could_hold_numbers(given) and holds_numbers(numbers := self._numbers(place)):
+        if could_hold_numbers(given) and (numbers := self._numbers(place, force=False)):
             return numbers
         return word_column(self._cells.codes[place], given, self.options.keep_case)
 
@@ -158,10 +157,10 @@ class Table:
             cells, self._mark, "," if self.source.converted else self.layout.sep
         )
 
-    def _numbers(self, place: int) -> Column:
+    def _numbers(self, place: int, force: bool) -> Column | None:
         codes, given = self._cells.codes[place], without_unit(self._cells.spellings[place])
         try:
-            return number_column(codes, given, self._decimal(given))
+            return number_column(codes, given, self._decimal(given), force)
         except Ambiguous as error:
             cell = error.args[0]
             line = self.lines[np.argmax(codes == given.index(cell))]

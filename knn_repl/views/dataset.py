@@ -50,4 +50,6 @@ def _reading(name: str, reading: Record) -> str:
     ]
     if lines := reading["passed_over"]:
         facts.append(f"passing over line{'s' * (len(lines) > 1)} {listing(lines, 4, 'and')}")
-    return f"Read {name}: {', '.join(facts)}."
+    guessed = reading["encoding"].startswith(("EUC", "GBK", "Shift", "Windows"))
+    way_out = " If words look garbled, try encoding=utf-8 or another." if guessed else ""
+    return f"Read {name}: {', '.join(facts)}.{way_out}"

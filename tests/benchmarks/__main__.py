@@ -1,5 +1,6 @@
 """Run knn_repl beside its peers: python -m tests.benchmarks [launch core tune search ...]."""
 
+import compileall
 import csv
 import sys
 import tempfile
@@ -178,6 +179,7 @@ def main(names):
     }
     if unknown := set(names) - set(groups):
         sys.exit(f"No group {', '.join(unknown)}. Choose from {', '.join(groups)}.")
+    compileall.compile_dir(ROOT / "knn_repl", quiet=1)  # as pip did for the peers
     print("| Job | knn_repl | Peer | Ratio | Goal | Peak MB, ours / peer |")
     print("| --- " * 6 + "|")
     with tempfile.TemporaryDirectory() as folder:

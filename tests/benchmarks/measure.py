@@ -60,6 +60,8 @@ def timed(contender, *arguments):
 
 def _listed(contender, *arguments):
     timing = time_call(call, "contenders", contender, *arguments)
+    for worker in multiprocessing.active_children():  # scikit-learn's would linger for minutes
+        worker.terminate()
     answer = timing.answer
     return timing._replace(answer=answer.tolist() if hasattr(answer, "tolist") else answer)
 

@@ -10,10 +10,11 @@ from knn_repl.core.arrays import Floats, Ints, pick
 from knn_repl.core.distance import Ruler
 from knn_repl.core.scaling import Scaling
 from knn_repl.core.search.copies import Copies
-from knn_repl.core.search.scan import GapScan, ProductScan, Scan
+from knn_repl.core.search.scan import CoarseScan, GapScan, ProductScan, Scan
 from knn_repl.core.search.space import Space
 
-BATCH_WORK = 2e10  # multiplications between two progress reports
+BATCH_WORK = 4e10  # multiplications between two progress reports
+LEAF_SIZE = 32
 
 
 class Index:
@@ -35,6 +36,16 @@ class Index:
         self.batch_size = 20_000 if self.use_tree else max(8, int(BATCH_WORK / work))
         # The tree measures straight lines, so other metrics need more of its candidates.
         return (k + 1) * (4 if self.use_tree and self.power != 2 else 1)
+
+    def order(self, queries: Floats) -> Ints:
+        """An order in which queries that follow each other visit the same part of the tree."""
+        if not self.use_tree or len(self.rows) < 20_000:  # a small tree stays in the cache anyway
+            return np.arange(len(queries))
+        cells = np.zeros(len(queries), np.uint16)
+        for feature in self.space.used[:3]:
+            borders = np.sort(self.rows[:: len(self.rows) // 256, feature])[8:256:8]
+            cells = cells * 32 + borders.searchsorted(queries[:, feature]).astype(np.uint16)
+        return cells.argsort(kind="stable")
 
     def _tree_pays(self) -> bool:
         features, rows = len(self.space.used), len(self.rows)
@@ -62,7 +73,7 @@ class Index:
         """A k-d tree over the points."""
         from pykdtree.kdtree import KDTree
 
-        return KDTree(self.space.points(self.rows))
+        return KDTree(self.space.points(self.rows), leafsize=LEAF_SIZE)
 
     def _ask_tree(self, points: Floats, width: int) -> tuple[Ints, Floats]:
         straight, found = self.tree.query(points, k=width)
@@ -72,6 +83,7 @@ class Index:
 
     def _scan(self, precise: bool) -> Scan:
         if precise not in self.scans:
-            kind = ProductScan if self.power == 2 else GapScan
+            coarse = self.power == math.inf and not precise
+            kind = ProductScan if self.power == 2 else CoarseScan if coarse else GapScan
             self.scans[precise] = kind(self.rows, self.space, np.float64 if precise else np.float32)
         return self.scans[precise]

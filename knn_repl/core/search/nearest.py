@@ -70,8 +70,8 @@ class Search:
     ) -> Batches:
         """Measure what the index proposes, with four times more candidates in each round."""
         index, copies = self.index, self.index.copies
-        pending = np.arange(len(queries))
         width, attempt = index.prepare(len(queries), k + (leave_out is not None)), 0
+        pending = index.order(queries)
         while len(pending):
             size = min(BATCH_CELLS // max(width, room // 4), index.batch_size)
             unsettled = []

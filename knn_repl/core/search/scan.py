@@ -15,12 +15,15 @@ from knn_repl.core.arrays import Floats, Ints, along, slices
 from knn_repl.core.search.space import EDGE, Space
 from knn_repl.core.search.threads import CORES, in_threads
 
-TILE = 1 << 16  # scores computed at a time
+TILE = 1 << 19  # scores computed at a time
+GAP_TILE = 1 << 18
 LARGEST_GROUP = 64
 
 
 class Scan(ABC):
     """The steps that every metric shares. A score grows with the distance."""
+
+    features_per_step = 1  # scoring this many features costs about as much as comparing scores
 
     def __init__(self, rows: Floats, space: Space, dtype: type[np.floating[Any]]) -> None:
         self.count, self.dimensions, self.power = len(rows), space.dimensions, space.ruler.power
@@ -33,7 +36,7 @@ class Scan(ABC):
 
     def nearest(self, queries: Floats, width: int) -> tuple[Ints, Floats]:
         """The best `width` rows for each query, and a distance that no other row is under."""
-        ideal = math.sqrt(self.count / (width * (1 + self.dimensions / 4)))
+        ideal = math.sqrt(self.count / (width * (1 + self.dimensions / self.features_per_step)))
         group = min(LARGEST_GROUP, 2 ** max(0, round(math.log2(ideal))))
         groups = self.points.reshape(-1, group, self.dimensions + 1)[: -(-self.count // group)]
         found, limit = np.empty((len(queries), width), int), np.empty(len(queries))
@@ -42,20 +45,17 @@ class Scan(ABC):
 
         def search(part: slice) -> None:
             with np.errstate(over="ignore"):
+                np.setbufsize(256)  # for this block; else numpy copies short rows to a buffer
                 found[part], limit[part] = self._search_tile(asked[part], groups, width)
 
-        size = min(self._tile_height(len(groups)), (1 << 22) // (width * groups[0].size) + 1)
+        size = min(self._tile_height(len(groups)), (1 << 23) // (width * groups[0].size) + 1)
         tiles = -(-len(queries) // size)
         tiles += -tiles % CORES if tiles > 1 else 0  # an equal share for every core
-        in_threads(search, slices(len(queries), -(-len(queries) // tiles)))
+        in_threads(search, slices(len(queries), -(-len(queries) // tiles)), at_least=2)
         return found, self._least_distance(limit, queries)
 
     def _search_tile(self, queries: Floats, groups: Floats, width: int) -> tuple[Ints, Floats]:
-        layers = self._layer_scores(queries, groups)
-        best = next(layers).copy()
-        for scores in layers:
-            np.minimum(best, scores, out=best)
-        chosen, group_limit = _smallest(best, width)
+        chosen, group_limit = _smallest(self._best_scores(queries, groups), width)
         group = groups.shape[1]
         members = groups.take(chosen, axis=0).reshape(len(queries), width * group, -1)
         places, row_limit = _smallest(self._own_scores(queries, members), width)
@@ -64,8 +64,16 @@ class Scan(ABC):
         limit = np.where(np.isfinite(row_limit), np.minimum(group_limit, row_limit), -np.inf)
         return np.minimum(rows, self.count - 1), limit
 
+    def _best_scores(self, queries: Floats, groups: Floats) -> Floats:
+        """The lowest score in every group: (queries, groups)."""
+        layers = self._layer_scores(queries, groups)
+        best = next(layers).copy()
+        for scores in layers:
+            np.minimum(best, scores, out=best)
+        return best
+
     def _tile_height(self, groups: int) -> int:
-        return max(1, TILE // groups)
+        return max(1, GAP_TILE // groups)
 
     @abstractmethod
     def _layer_scores(self, queries: Floats, groups: Floats) -> Iterator[Floats]:
@@ -82,6 +90,8 @@ class Scan(ABC):
 
 class ProductScan(Scan):
     """Euclidean distance as a matrix product: |q - x|² / 2 = |q|² / 2 - q·x + |x|² / 2."""
+
+    features_per_step = 8
 
     def __init__(self, rows: Floats, space: Space, dtype: type[np.floating[Any]]) -> None:
         super().__init__(rows, space, dtype)
@@ -122,14 +132,19 @@ class GapScan(Scan):
         self.exponent = 1.0 if self.power == math.inf else self.power
         self.layers: dict[int, Floats] = {}  # by group size: (layer, feature, group)
 
+    def _rough(self, points: Floats) -> Floats:
+        """The points as the groups are scored with them."""
+        return points
+
     def _terms(self, gaps: Floats) -> Floats:
         np.abs(gaps, out=gaps)
         return gaps if self.exponent == 1 else np.power(gaps, self.exponent, out=gaps)
 
     def _layer_scores(self, queries: Floats, groups: Floats) -> Iterator[Floats]:
         if groups.shape[1] not in self.layers:
-            self.layers[groups.shape[1]] = groups[:, :, :-1].transpose(1, 2, 0).copy()
-        scores, gaps = np.empty((2, len(queries), len(groups)), self.dtype)
+            self.layers[groups.shape[1]] = self._rough(groups[:, :, :-1]).transpose(1, 2, 0).copy()
+        queries = self._rough(queries)
+        scores, gaps = np.empty((2, len(queries), len(groups)), queries.dtype)
         for layer in self.layers[groups.shape[1]]:
             self._terms(np.subtract(layer[0], queries[:, :1], out=scores))
             for feature in range(1, self.dimensions):
@@ -148,6 +163,24 @@ class GapScan(Scan):
         rounding = 2 * float(np.finfo(self.dtype).eps) * np.abs(queries).sum(axis=1)
         least: Floats = distances - rounding - underflow
         return least
+
+
+class CoarseScan(GapScan):
+    """Chebyshev distance adds nothing up, so groups can be scored in 16-bit whole numbers."""
+
+    def __init__(self, rows: Floats, space: Space, dtype: type[np.floating[Any]]) -> None:
+        super().__init__(rows, space, dtype)
+        sample = np.abs(self.points[: self.count : self.count // 300 + 1]).max(axis=1)
+        self.step = max(float(np.median(sample)), 1e-20) / 2000
+
+    def _rough(self, points: Floats) -> Floats:
+        steps: Any = np.rint((points.clip(-16000 * self.step, 16000 * self.step)) / self.step)
+        rough: Floats = steps.astype(np.int16)
+        return rough
+
+    def _best_scores(self, queries: Floats, groups: Floats) -> Floats:
+        steps = super()._best_scores(queries, groups).astype(self.dtype)
+        return (steps - 1.01) * self.step  # rounding two values moves their gap by up to a step
 
 
 def _smallest(scores: Floats, count: int) -> tuple[Ints, Floats]:

@@ -8,9 +8,12 @@ from typing import Any
 CORES = min(os.cpu_count() or 1, 16)
 
 
-def in_threads(work: Callable[[slice], None], parts: list[slice]) -> None:
-    """Do the work for every part, each thread with a single BLAS thread."""
-    if len(parts) < 4 or CORES == 1:
+def in_threads(work: Callable[[slice], None], parts: list[slice], at_least: int = 4) -> None:
+    """Do the work for every part, each thread with a single BLAS thread.
+
+    Starting threads pays only for `at_least` so many parts.
+    """
+    if len(parts) < at_least or CORES == 1:
         for part in parts:
             work(part)
         return
