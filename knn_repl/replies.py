@@ -178,8 +178,8 @@ class SaveRequest(NamedTuple):
 
 
 Reply = (
-    Note | Heading | Tip | Error | Table | Dataset | Verdict | Explanation | Evaluation | Tuning | Code
-    | Drawing | Score | Aside | SaveRequest
+    Note | Heading | Tip | Error | Table | Dataset | Verdict | Explanation | Evaluation | Tuning
+    | Code | Drawing | Score | Aside | SaveRequest
 )  # fmt: skip
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from knn_repl.datasets.options import switch
+from knn_repl.datasets.options import names, switch
 from knn_repl.refusal import Refusal, unknown
 from knn_repl.wording import clipped
 
@@ -67,6 +67,11 @@ def parse(text: str, known_options: Collection[str]) -> Arguments:
             arguments.typed.append(text[end : token.end()])
         end = token.end()
     return arguments
+
+
+def listed_names(words: list[str], known: Collection[str]) -> list[str]:
+    """Names may be separated by commas too, unless a known name has the comma in it."""
+    return [name for word in words for name in ([word] if word in known else names(word))]
 
 
 def whole_number(text: str, name: str, low: int, high: int, why: str = "") -> int:

@@ -6,7 +6,8 @@ from knn_repl.chat.arguments import unquoted, whole_number
 from knn_repl.chat.commands import COMMANDS
 from knn_repl.chat.commands.load import finish_loading
 from knn_repl.chat.conversation import Conversation, Replies
-from knn_repl.chat.queries import range_notes, read_answer
+from knn_repl.chat.queries import read_answer
+from knn_repl.chat.ranges import range_notes
 from knn_repl.chat.state import Query, State
 from knn_repl.chat.voting import hold_vote, largest_k
 from knn_repl.datasets.dataset import Feature
@@ -84,8 +85,7 @@ def _feature_question(feature: Feature) -> Question:
     meaning = feature.card.prompt or feature.name
     meaning += f" ({feature.card.unit})" if feature.card.unit else ""
     if feature.words:
-        return Question(
-            feature.name, "", (f"{meaning}: {listing(feature.words, last='or')}",), feature.words
-        )
+        hint = f"{meaning}: {listing(feature.words, last='or')}"
+        return Question(feature.name, "", (hint,), feature.words)
     low, high = format_number(feature.low, 6), format_number(feature.high, 6)
     return Question(feature.name, "", (f"{meaning}: {low} to {high} in the data",))

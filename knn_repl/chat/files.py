@@ -3,7 +3,6 @@
 import os
 import re
 import sys
-from functools import reduce
 from pathlib import Path
 from zlib import crc32
 
@@ -74,8 +73,11 @@ def checksum(path: Path) -> str | None:
     try:
         if not path.is_file() or path.stat().st_size > MOST_BYTES:
             return None
+        crc = 0
         with path.open("rb") as file:
-            return f"{reduce(lambda crc, part: crc32(part, crc), iter(lambda: file.read(1 << 20), b''), 0):08x}"
+            while part := file.read(1 << 20):
+                crc = crc32(part, crc)
+        return f"{crc:08x}"
     except OSError:
         return None
 
@@ -118,6 +120,5 @@ def user_folder() -> Path:
     """Where this platform keeps a program's data for a user: history and lesson progress."""
     usual = {"win32": "~/AppData/Local", "darwin": "~/Library/Application Support"}
     chosen = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_DATA_HOME")
-    return (
-        Path(os.path.expanduser(chosen or usual.get(sys.platform, "~/.local/share"))) / "knn_repl"
-    )
+    folder = chosen or usual.get(sys.platform, "~/.local/share")
+    return Path(os.path.expanduser(folder)) / "knn_repl"

@@ -5,7 +5,7 @@ import numpy as np
 from knn_repl.chat.conversation import Conversation
 from knn_repl.chat.state import Ballot, Query, State, Voters
 from knn_repl.chat.voting import largest_k, verdict_of
-from knn_repl.core.explain import round_step, settling_ks
+from knn_repl.core.explain import round_step
 from knn_repl.core.rules import CHOICES
 from knn_repl.plots import build, characters
 from knn_repl.replies import Line, Verdict
@@ -53,29 +53,19 @@ class LiveView:
     def cycle(self, setting: str) -> None:
         """Take the setting's next value."""
         choices, now = CHOICES[setting], getattr(self.state.model.rules, setting)
-        following = (
-            choices[(choices.index(now) + 1) % len(choices)] if now in choices else choices[0]
-        )
-        self.state = self.state._replace(model=self.state.model.changed(**{setting: following}))  # type: ignore[arg-type]
+        following = choices.index(now) + 1 if now in choices else 0
+        model = self.state.model.with_rules(**{setting: choices[following % len(choices)]})
+        self.state = self.state._replace(model=model)
 
     def frame(self, columns: int, lines: int) -> tuple[list[Line], Verdict]:
         """The picture and the vote, as things stand."""
         self.cells = (max(2, columns - 8), max(2, lines - 7))
         subject = subject_of(self.state, self.query, self.k)
         assert subject.vote is not None
-        ballot = Ballot(
-            self.query,
-            subject.k,
-            subject.vote,
-            Voters(subject.model, subject.lines),
-            subject.dataset,
-        )
-        try_k = (
-            settling_ks(subject.model, self.query.values, subject.k) if subject.vote.tied else []
-        )
-        return characters.draw(build.regions(subject, self.features), columns, lines), verdict_of(
-            ballot, try_k
-        )
+        voters = Voters(subject.model, subject.lines)
+        ballot = Ballot(self.query, subject.k, subject.vote, voters, subject.dataset)
+        picture = characters.draw(build.regions(subject, self.features), columns, lines)
+        return picture, verdict_of(ballot)
 
     def typed_lines(self) -> list[str]:
         """What a user would type to get this vote in the conversation."""

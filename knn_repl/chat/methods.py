@@ -7,10 +7,12 @@ import numpy as np
 from knn_repl.chat.arguments import Arguments, whole_number
 from knn_repl.chat.conversation import Conversation
 from knn_repl.core import Classifier, evaluation, splits
-from knn_repl.core.arrays import Ints
-from knn_repl.datasets.new_rows import UNSEEN, read_new_rows, recoded
+from knn_repl.core.arrays import Floats, Ints
+from knn_repl.datasets.dataset import Dataset
+from knn_repl.datasets.new_rows import NewRows, read_new_rows, recoded
 from knn_repl.datasets.numbers import parse_number
 from knn_repl.datasets.options import READ_OPTIONS
+from knn_repl.datasets.spelling import word_codes
 from knn_repl.refusal import Refusal, unknown
 from knn_repl.wording import clipped, counted, listing
 
@@ -75,10 +77,8 @@ def _trial(name: str, size: str, labels: Ints, seed: int) -> tuple[evaluation.Tr
         return trial, f"{count}-fold cross-validation (seed {seed})"
     count = part_size(size or "10%", rows)
     if name == "holdout":
-        tested, which = (
-            splits.holdout(labels, count, seed),
-            f"a random {counted(count, 'row')} (seed {seed})",
-        )
+        tested = splits.holdout(labels, count, seed)
+        which = f"a random {counted(count, 'row')} (seed {seed})"
     else:
         tested = np.arange(count) + (0 if name == "first" else rows - count)
         which = f"the {name} {counted(count, 'row')}"
@@ -90,54 +90,50 @@ def _lopsided(trial: evaluation.Trial, model: Classifier, name: str) -> list[str
     names = np.array(model.classes, object)
     counts = np.bincount(model.labels, minlength=len(names))
     if name in ("cv", "loo"):
-        single = names[counts == 1].tolist()
-        return (
-            [f"With only one row, these classes can never be right: {listing(single)}."]
-            if single
-            else []
-        )
+        single = listing(names[counts == 1].tolist())
+        return [f"With only one row, these classes can never be right: {single}."] if single else []
     tested = np.bincount(trial.truth, minlength=len(names))
-    unseen, untested = (
-        names[(tested == counts) & (counts > 0)].tolist(),
-        names[tested == 0].tolist(),
-    )
-    warnings = [f"Never seen in training, so never predicted: {listing(unseen)}."] if unseen else []
-    warnings += [f"Never tested: {listing(untested)}."] if untested else []
+    warnings = _never_seen(names[(tested == counts) & (counts > 0)].tolist())
+    if untested := names[tested == 0].tolist():
+        warnings.append(f"Never tested: {listing(untested)}.")
     if warnings and name != "holdout" and np.count_nonzero(np.diff(model.labels)) < 2 * len(names):
         warnings.append("The file is sorted by class. holdout and cv give every class its share.")
     return warnings
+
+
+def _never_seen(names: list[str]) -> list[str]:
+    return [f"Never seen in training, so never predicted: {listing(names)}."] if names else []
 
 
 def _other_file(chat: Conversation, arguments: Arguments) -> Method:
     if len(arguments.words) < 2:
         raise Refusal("The method file needs a path, as in: file test.csv")
     dataset, fill = chat.state.dataset, chat.state.model.rules.missing == "fill"
-    new = read_new_rows(
-        chat.files.source(arguments.path(1)), dataset, arguments.options, fill, chat.report
-    )
+    path = chat.files.source(arguments.path(1))
+    new = read_new_rows(path, dataset, arguments.options, fill, chat.report)
+    table, (truth, strangers) = new.table, _true_classes(new, dataset)
+    problems = dict.fromkeys(np.flatnonzero(np.isnan(truth)).tolist(), "no label") | new.problems
+    usable = splits.others(np.array(list(problems), int), len(truth))
+    reasons = listing([f"line {table.lines[row]}: {problems[row]}" for row in sorted(problems)], 3)
+    if not len(usable):
+        raise Refusal(f"No row of {table.name} can be tested ({reasons}). Fix the file.")
+    warnings = [f"Left out {counted(len(problems), 'test row')} ({reasons})."] if problems else []
+    warnings += _never_seen(strangers)
+    warnings += [FLATTERS] if table.source.data == dataset.opened.table.source.data else []
+    trial = evaluation.on_new_rows(new.queries[usable], truth[usable].astype(int))
+    classes = dataset.classes + strangers
+    return Method(trial, f"the rows of {table.name}", table.lines[usable], classes, warnings)
+
+
+def _true_classes(new: NewRows, dataset: Dataset) -> tuple[Floats, list[str]]:
+    """Each row's class number, and the classes that the dataset lacks, which are numbered last."""
     if new.label is None:
         raise Refusal(
-            f"{new.table.name} has no column {dataset.label_name}. Name one with label=, or use /predict."
+            f"{new.table.name} has no column {dataset.label_name}. "
+            "Name one with label=, or use /predict."
         )
     column = new.table.as_words(new.label)
     words = column.words or []
-    known = recoded(np.arange(len(words), dtype=float), words, dataset.classes)
-    strangers = [word for word, code in zip(words, known, strict=True) if code == UNSEEN]
-    classes = dataset.classes + strangers
-    truth = recoded(column.values, words, classes)
-    problems = dict.fromkeys(np.flatnonzero(np.isnan(truth)).tolist(), "no label") | new.problems
-    usable = splits.others(np.array(list(problems), int), len(truth))
-    reasons = listing(
-        [f"line {new.table.lines[row]}: {problems[row]}" for row in sorted(problems)], 3
-    )
-    if not len(usable):
-        raise Refusal(f"No row of {new.table.name} can be tested ({reasons}). Fix the file.")
-    warnings = [f"Left out {counted(len(problems), 'test row')} ({reasons})."] if problems else []
-    warnings += (
-        [f"Never seen in training, so never predicted: {listing(strangers)}."] if strangers else []
-    )
-    warnings += [FLATTERS] if new.table.source.data == dataset.opened.table.source.data else []
-    trial = evaluation.on_new_rows(new.queries[usable], truth[usable].astype(int))
-    return Method(
-        trial, f"the rows of {new.table.name}", new.table.lines[usable], classes, warnings
-    )
+    known = word_codes(words, dataset.classes)
+    strangers = [word for word, code in zip(words, known, strict=True) if code is None]
+    return recoded(column.values, words, dataset.classes + strangers), strangers

@@ -3,8 +3,7 @@
 import csv
 import math
 import re
-from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from knn_repl.chat.arguments import tokens, unquoted
@@ -14,6 +13,8 @@ from knn_repl.datasets.numbers import is_number, parse_number
 from knn_repl.datasets.spelling import find, fold, word_codes
 from knn_repl.refusal import Refusal, unknown
 from knn_repl.wording import clipped, counted, format_number, listing
+
+SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2} 0\d\d(\.\d+)?")
 
 
 class Answer(NamedTuple):
@@ -34,21 +35,19 @@ def read_answer(line: str, dataset: Dataset, given: int) -> Answer:
     if row := re.fullmatch(r"(?i)(?:row|line) *(\S*)", text):
         _only_at_start(given, dataset)
         return _row(dataset, row[1])
-    if re.match(r"[^\t=]+=", text) and not any(
-        _word_code(asked, t) is not None for t in re.split(r"[\s,]", text)
-    ):
+    if re.match(r"[^\t=]+=", text) and not _holds_word(asked, text):
         return _named(dataset, text, given)
-    if given or (len(features) == 1 and not _is_file_row(dataset, _splits(line)[0])):
-        if (
-            not asked.words
-            and len(text.split()) > 1
-            and all(map(is_number, text.replace(", ", " ").split()))
-        ):
-            raise Refusal(
-                f"{asked.name} takes one value, not {len(text.split())}. Type just that one."
-            )
-        return _values(dataset, [asked], [unquoted(text)])
-    return _one_or_all(dataset, line.replace("，", ","), text)
+    if not given and (len(features) > 1 or _is_file_row(dataset, _splits(line)[0])):
+        return _one_or_all(dataset, line.replace("，", ","), text)
+    parts = text.replace(", ", " ").split()
+    if not asked.words and len(parts) > 1 and all(map(is_number, parts)):
+        raise Refusal(f"{asked.name} takes one value, not {len(parts)}. Type just that one.")
+    return _values(dataset, [asked], [unquoted(text)])
+
+
+def _holds_word(feature: Feature, text: str) -> bool:
+    """A word such as <=50K has an equals sign, but is no name=value."""
+    return any(_word_code(feature, part) is not None for part in re.split(r"[\s,]", text))
 
 
 def _only_at_start(given: int, dataset: Dataset) -> None:
@@ -75,11 +74,8 @@ def _one_or_all(dataset: Dataset, line: str, text: str) -> Answer:
             answer.notes.append(f"Took {listing(dataset.names, last='and')} from that row.")
             return answer
     count = max(1, *(len(parts) for parts in splits))
-    if (
-        count == 1
-        or (single and " " not in text)
-        or not any(map(is_number, splits[-1] + splits[0]))
-    ):
+    no_numbers = not any(map(is_number, splits[-1] + splits[0]))
+    if count == 1 or (single and " " not in text) or no_numbers:
         return _values(dataset, features[:1], [unquoted(text)])
     comma = " For decimals, use a point." if re.fullmatch(r"-?\d+,\d+", text) else ""
     raise Refusal(
@@ -97,10 +93,8 @@ def _splits(line: str) -> list[list[str]]:
         text = text[1:-1]
     spaced = [word.rstrip(",;") for word in tokens(text) if word.strip(",;")]
     if ";" in text or ", " in text:
-        return [
-            [unquoted(cell.strip()) for cell in re.split(";" if ";" in text else r",\s", text)],
-            spaced,
-        ]
+        cells = re.split(";" if ";" in text else r",\s", text)
+        return [[unquoted(cell.strip()) for cell in cells], spaced]
     return [spaced, [cell.strip() for cell in next(csv.reader([re.sub(r"[\r\n]", " ", text)]), [])]]
 
 
@@ -108,13 +102,9 @@ def _could_be_fewer(parts: list[str], text: str, single: bool) -> bool:
     """44,000 and 44 000 must never pass for the two values 44 and 0."""
     if single and "," in text:
         return True
-    return (
-        ", " not in text
-        and "\t" not in text
-        and any(
-            re.fullmatch(r"-?[1-9]\d{0,2} 0\d\d(\.\d+)?", f"{a} {b}") for a, b in pairwise(parts)
-        )
-    )
+    if ", " in text or "\t" in text:
+        return False
+    return any(SPACED_THOUSANDS.fullmatch(f"{a} {b}") for a, b in pairwise(parts))
 
 
 def _is_file_row(dataset: Dataset, parts: list[str]) -> bool:
@@ -140,7 +130,8 @@ def _named(dataset: Dataset, text: str, given: int) -> Answer:
         _only_at_start(given, dataset)
         if absent := [name for n, name in enumerate(dataset.names) if n not in typed]:
             raise Refusal(
-                f"No value for {listing(absent, 6, 'and')}. Add it, or {absent[0]}=? to leave it out."
+                f"No value for {listing(absent, 6, 'and')}. "
+                f"Add it, or {absent[0]}=? to leave it out."
             )
     order = sorted(typed)
     return _values(dataset, [dataset.features[n] for n in order], [typed[n] for n in order])
@@ -181,22 +172,19 @@ def _value(dataset: Dataset, feature: Feature, cell: str) -> float:
     if feature.words:
         choices = f"Choose {listing(feature.words, last='or')}, or ? to leave it out."
         raise unknown(feature.name, cell, feature.words[:2000], choices)
+    raise Refusal(_why_no_number(feature, cell))
+
+
+def _why_no_number(feature: Feature, cell: str) -> str:
+    needs = f"{feature.name} needs a number"
     if cell.lower() in built_in_cards() or re.search(r"\.(csv|txt|tsv|xlsx|data|arff)$", cell):
-        raise Refusal(
-            f"{feature.name} needs a number. To change the dataset, type /load {clipped(cell)}"
-        )
-    if (
-        re.fullmatch(r"[-+]?[\d.]+(e\+?\d+)?", cell.lower())
-        and cell.count(".") < 2
-        and cell.strip("+-.")
-    ):
-        raise Refusal(
-            f"{clipped(cell, 20)} is too large. {feature.name} needs a number within ±1e150."
-        )
+        return f"{needs}. To change the dataset, type /load {clipped(cell)}"
+    if re.fullmatch(r"[-+]?\d+(\.\d*)?([eE]\+?\d+)?", cell):
+        return f"{clipped(cell, 20)} is too large. {needs} within ±1e150."
     example = format_number(float(f"{(feature.low + feature.high) / 2:.2g}"))
     found = f", not '{clipped(cell, 30)}'" if cell else ""
-    point = " Write decimals with a point." if "," in cell else " Type ? if it is unknown."
-    raise Refusal(f"{feature.name} needs a number such as {example}{found}.{point}")
+    way_out = "Write decimals with a point." if "," in cell else "Type ? if it is unknown."
+    return f"{needs} such as {example}{found}. {way_out}"
 
 
 def _number(dataset: Dataset, cell: str) -> float | None:
@@ -213,41 +201,3 @@ def _word_code(feature: Feature, cell: str) -> float | None:
         return None
     code = word_codes([cell], feature.words)[0]
     return None if code is None else float(code)
-
-
-def range_notes(features: list[Feature], values: Sequence[float]) -> Iterator[str]:
-    """Remark on values far outside the data, and on a swap that would explain them."""
-    far = [n for n, feature in enumerate(features) if _is_far(feature, values[n])]
-    if not far:
-        return
-    feature, rest = features[far[0]], [features[n].name for n in far[1:]]
-    low, high = feature.text(feature.low), feature.text(feature.high)
-    note = (
-        f"{feature.name} {feature.text(values[far[0]])} is far outside the data ({low} to {high})"
-    )
-    note += (
-        f", and so {'is' if len(rest) == 1 else 'are'} {listing(rest, 3, 'and')}." if rest else "."
-    )
-    numeric = [
-        n for n, other in enumerate(features[:100]) if not other.words and not math.isnan(values[n])
-    ]
-    for a, b in combinations(numeric, 2):
-        if (
-            {a, b} >= set(far)
-            and _within(features[a], values[b])
-            and _within(features[b], values[a])
-        ):
-            note += f" Did you swap {features[a].name} and {features[b].name}?"
-            break
-    yield note
-
-
-def _within(feature: Feature, value: float) -> bool:
-    return feature.low <= value <= feature.high
-
-
-def _is_far(feature: Feature, value: float) -> bool:
-    """Outside by a quarter of the range, or under half of the smallest positive value."""
-    slack = (feature.high - feature.low) / 4
-    least = max(feature.low - slack, feature.low / 2) if feature.low > 0 else feature.low - slack
-    return not feature.words and (value < least or value > feature.high + slack)

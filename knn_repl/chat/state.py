@@ -54,9 +54,13 @@ class State(NamedTuple):
     outcome: "Outcome | None" = None  # of the last /evaluate
     tuning: Tuning | None = None
 
+    def own_row(self, query: Query | None) -> int | None:
+        """The row that the query was taken from."""
+        return self.dataset.row_on(query.line) if query and query.line else None
+
     def voters(self, query: Query | None) -> Voters:
-        """Every row, except the one that the query was taken from."""
-        own = None if query is None or query.line is None else self.dataset.row_on(query.line)
+        """Every row, except the query's own."""
+        own = self.own_row(query)
         if own is None:
             return Voters(self.model, self.dataset.lines)
         others = np.delete(np.arange(len(self.dataset.lines)), own)
@@ -66,6 +70,11 @@ class State(NamedTuple):
         """The weights that are not 1."""
         named = zip(self.dataset.names, self.model.weights.tolist(), strict=True)
         return {name: weight for name, weight in named if weight != 1}
+
+    def retrained(self, dataset: Dataset, rules: Rules) -> Classifier:
+        """A classifier for other rows, features or rules, with the weights as they were set."""
+        weights = dict(zip(self.dataset.names, self.model.weights.tolist(), strict=True))
+        return train(dataset, rules, weights)
 
     def settings(self) -> Record:
         """Every setting that /set shows."""

@@ -16,12 +16,7 @@ TIPS = {  # by how many verdicts there have been
 
 def largest_k(state: State, query: Query | None) -> int:
     """How many rows can vote on the query."""
-    own = (
-        query is not None
-        and query.line is not None
-        and state.dataset.row_on(query.line) is not None
-    )
-    return len(state.dataset.lines) - own
+    return len(state.dataset.lines) - (state.own_row(query) is not None)
 
 
 def hold_vote(chat: Conversation, query: Query, k: int) -> Replies:
@@ -29,12 +24,12 @@ def hold_vote(chat: Conversation, query: Query, k: int) -> Replies:
     state = chat.state
     voters = state.voters(query)
     ballot = Ballot(query, k, voters.model.classify(query.values, k), voters, state.dataset)
-    try_k = settling_ks(voters.model, query.values, k) if ballot.vote.tied else []
+    verdict = verdict_of(ballot)
     state = state._replace(last=ballot, waiting=None, offered_k=None)
-    if try_k:
-        state = state._replace(waiting=query, offered_k=_offer(ballot, state.k, try_k))
+    if verdict.try_k:
+        state = state._replace(waiting=query, offered_k=_offer(ballot, state.k, verdict.try_k))
     chat.state = state if ballot.vote.tied else state._replace(k=k)
-    yield verdict_of(ballot, try_k)
+    yield verdict
     yield from _difference_from_test(state, ballot)
     if not ballot.vote.tied and chat.gives_tips:
         chat.verdicts += 1
@@ -44,22 +39,19 @@ def hold_vote(chat: Conversation, query: Query, k: int) -> Replies:
 
 def _offer(ballot: Ballot, usual: int, try_k: list[int]) -> int:
     """The usual k if it settles the tie, or else the nearest that does."""
-    model = ballot.voters.model
-    if (
-        usual <= len(model.rows)
-        and winners_by_k(model, ballot.query.values, range(usual, usual + 1)) != TIE
-    ):
+    model, ks = ballot.voters.model, range(usual, usual + 1)
+    if usual <= len(model.rows) and winners_by_k(model, ballot.query.values, ks) != TIE:
         return usual
     return min(reversed(try_k), key=lambda k: abs(k - ballot.k))
 
 
-def verdict_of(ballot: Ballot, try_k: list[int]) -> Verdict:
+def verdict_of(ballot: Ballot) -> Verdict:
     """A vote as a reply."""
     query, k, vote, voters, dataset = ballot
     row = None if query.line is None else dataset.row_on(query.line)
     level_with = []
     if voters.model.rules.ties == "nearest" and not vote.tied:
-        tied = voters.model.changed(ties="ask").classify(query.values, k).tied
+        tied = voters.model.with_rules(ties="ask").classify(query.values, k).tied
         level_with = [name for name in tied if name != vote.winner]
     return Verdict(
         query=dict(zip(dataset.names, dataset.shown(query.values), strict=True)),
@@ -67,7 +59,7 @@ def verdict_of(ballot: Ballot, try_k: list[int]) -> Verdict:
         votes=vote.votes,
         winner=vote.winner,
         tied=vote.tied,
-        try_k=try_k,
+        try_k=settling_ks(voters.model, query.values, k) if vote.tied else [],
         wording=dataset.opened.card.classes.get(vote.winner, ""),
         weighted=voters.model.rules.voting == "distance",
         shared=_sharing(ballot),
@@ -81,7 +73,7 @@ def _sharing(ballot: Ballot) -> Record | None:
     """The rows that compete for the last places, if the rule for them shaped the count."""
     vote, model = ballot.vote, ballot.voters.model
     if model.rules.equidistant == "first":
-        vote = model.changed(equidistant="share").classify(ballot.query.values, ballot.k)
+        vote = model.with_rules(equidistant="share").classify(ballot.query.values, ballot.k)
     level = vote.neighbours[vote.distances == vote.distances[-1]]
     one_class = model.rules.equidistant != "all" and np.ptp(model.labels[level]) == 0
     no_say = model.rules.voting == "distance" and vote.distances[0] == 0 < vote.distances[-1]
@@ -94,11 +86,11 @@ def _sharing(ballot: Ballot) -> Record | None:
 def _difference_from_test(state: State, ballot: Ballot) -> Replies:
     """A row from /mistakes may vote otherwise here, where all the other rows take part."""
     outcome, line = state.outcome, ballot.query.line
-    if outcome is None or line is None or outcome.k != ballot.k or outcome.model is not state.model:
+    if outcome is None or line is None or outcome.method.trial.kind == "outside":
         return
-    for place in (
-        np.flatnonzero(outcome.method.lines == line) if outcome.method.trial.queries is None else ()
-    ):
+    if outcome.k != ballot.k or outcome.model is not state.model:
+        return
+    for place in np.flatnonzero(outcome.method.lines == line):
         if (then := outcome.name(outcome.predicted[place])) != ballot.vote.winner:
             yield Note(
                 f"In the last test this row got {then or 'a tie'}, from that test's training rows. "

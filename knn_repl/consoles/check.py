@@ -20,7 +20,7 @@ from knn_repl.wording import counted, listing
 MOST_BYTES = 20_000_000
 MOST_FAILURES = 3  # shown for one file; later ones often follow from the first
 BLOCK = re.compile(r"(?ms)^```knn\n(.*?)^```$")
-TELLTALE = re.compile(rb"(?m)^[\x80-\xff]{0,3}(# knn_repl transcript|dataset>|```knn|\[\[step\]\])")
+TELLTALE = re.compile(rb"(?m)^[\x80-\xff]{0,3}(# knn_repl transcript|dataset>|\[\[step\]\])")
 
 
 class Result(NamedTuple):
@@ -49,52 +49,43 @@ def _report(names: list[str], update: bool) -> Iterator[Reply]:
             yield Error(f"FAILED {name}: there is no transcript or lesson in this folder.")
         for path in paths:
             result = results[path] = check_file(path, update)
-            yield from (
-                map(Error, result.problems)
-                if result.problems
-                else [Note(f"ok {path}: {result.summary}")]
-            )
-    rows = [
-        [
-            path.name,
-            score.lesson,
-            f"{score.right}/{score.total}",
-            "yes" if score.finished else "no",
-            "differs" if result.problems else "ok",
-        ]
-        for path, result in results.items()
-        for score in result.scores
-    ]
+            yield from map(Error, result.problems)
+            if not result.problems:
+                yield Note(f"ok {path}: {result.summary}")
+    yield from _score_table(results)
+    failed = sum(bool(result.problems) for result in results.values())
+    passed = len(results) - failed
+    yield Note(f"Checked {counted(len(results), 'file')}: {passed} passed, {failed} failed.")
+
+
+def _score_table(results: dict[Path, Result]) -> Iterator[Table]:
+    rows = []
+    for path, result in results.items():
+        replay = "differs" if result.problems else "ok"
+        for score in result.scores:
+            marks, finished = f"{score.right}/{score.total}", "yes" if score.finished else "no"
+            rows.append([path.name, score.lesson, marks, finished, replay])
     if rows:
-        yield Table(
-            "scores",
-            "Scores, worked out again from the typed answers:",
-            ["file", "lesson", "score", "finished", "replay"],
-            rows,
-        )
-    failures = sum(bool(result.problems) for result in results.values())
-    yield Note(
-        f"Checked {counted(len(results), 'file')}: {len(results) - failures} passed, {failures} failed."
-    )
+        headers = ["file", "lesson", "score", "finished", "replay"]
+        yield Table("scores", "Scores, worked out again from the typed answers:", headers, rows)
 
 
 def _files_in(folder: Path) -> list[Path]:
     """The files that are meant for checking, so that data and cards may lie among them."""
-    found = []
-    for path in sorted(folder.rglob("*")):
-        if (
-            path.is_file()
-            and path.suffix != ".py"
-            and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-        ):
-            try:
-                with path.open("rb") as file:
-                    meant = TELLTALE.search(file.read(200_000).replace(b"\0", b""))
-            except OSError:
-                meant = None
-            if meant and (path.suffix != ".md" or BLOCK.search(path.read_text("utf-8", "replace"))):
-                found.append(path)
-    return found
+    names = (path.relative_to(folder) for path in sorted(folder.rglob("*")))
+    shown = (name for name in names if not any(part.startswith(".") for part in name.parts))
+    return [folder / name for name in shown if _is_meant(folder / name)]
+
+
+def _is_meant(path: Path) -> bool:
+    if not path.is_file() or path.suffix == ".py":
+        return False
+    try:
+        with path.open("rb") as file:
+            start = file.read(200_000).replace(b"\0", b"")
+    except OSError:
+        return False
+    return bool(re.search(rb"(?m)^```knn" if path.suffix == ".md" else TELLTALE, start))
 
 
 def check_file(path: Path, update: bool = False) -> Result:
@@ -138,7 +129,8 @@ def _problems(path: Path, replay: Replay) -> Iterator[str]:
     if len(replay.failures) > MOST_FAILURES:
         yield f"  and {counted(len(replay.failures) - MOST_FAILURES, 'more difference')}"
     if replay.failures and replay.changed_files:
-        yield f"  Likely cause: {listing(replay.changed_files)} has changed since this was saved (another checksum)."
+        changed = listing(replay.changed_files)
+        yield f"  Likely cause: {changed} has changed since this was saved (another checksum)."
     if not replay.failures and not replay.checked:
         yield f"FAILED {path}: it checks nothing. Keep a line of a reply in it, or run --update."
 

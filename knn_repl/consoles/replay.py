@@ -15,6 +15,8 @@ from knn_repl.replies import Error, Score
 from knn_repl.views.lines import plain
 from knn_repl.wording import clipped
 
+KINDS = (("{",), ("Verdict", "Tie"))  # how the lines begin that may take each other's place
+
 
 class Failure(NamedTuple):
     """A line of a transcript that did not come true."""
@@ -25,7 +27,7 @@ class Failure(NamedTuple):
 
 
 class Replay:
-    """One pass over a transcript. It reads beside the transcript and writes in a temporary folder."""
+    """One pass over a transcript. It reads beside that, and writes in a temporary folder."""
 
     def __init__(self, lines: list[str], folder: Path, first_line: int = 1) -> None:
         self.failures: list[Failure] = []
@@ -87,21 +89,18 @@ class Replay:
         chat.replayed_progress = "[]"
         self.scores += [reply for reply in response.replies if isinstance(reply, Score)]
         for kind, text in chat.files.facts[known:]:
-            name = text.partition(" ")[2]
-            if (
-                kind == "data"
-                and name in self._checksums
-                and self.updated[self._checksums[name]] != f"# data: {text}"
-            ):
-                self.updated[self._checksums[name]] = f"# data: {text}"
-                self.changed_files.append(name)
-        lines = [
-            *map(as_written, response.lines),
-            *map(plain, [] if chat.finished else self.session.hint()),
-        ]
-        return lines, next(
-            (reply.message for reply in response.replies if isinstance(reply, Error)), ""
-        )
+            if kind == "data":
+                self._compare_checksum(text)
+        hint = [] if chat.finished else self.session.hint()
+        errors = [reply.message for reply in response.replies if isinstance(reply, Error)]
+        return [*map(as_written, response.lines), *map(plain, hint)], "".join(errors[:1])
+
+    def _compare_checksum(self, fact: str) -> None:
+        name, comment = fact.partition(" ")[2], f"# data: {fact}"
+        place = self._checksums.get(name)
+        if place is not None and self.updated[place] != comment:
+            self.updated[place] = comment
+            self.changed_files.append(name)
 
     def _compare(self, section: list[tuple[int, str]], actual: list[str], error: str) -> None:
         """The section's lines must all be among the actual ones, in order."""
@@ -132,7 +131,8 @@ class Replay:
         chat = self.session.chat
         if (header := HEADER.match(line)) and header[1] != str(FORMAT):
             raise Refusal(
-                f"It is in transcript format {clipped(header[1])}; this version reads {FORMAT}. Update knn_repl."
+                f"It is in transcript format {clipped(header[1])}; "
+                f"this version reads {FORMAT}. Update knn_repl."
             )
         kind, text = fact.groups() if (fact := FACT.fullmatch(line)) else ("", "")
         if kind == "window" and (size := re.fullmatch(r"(\d{1,3})x(\d{1,3})", text.strip())):
@@ -150,14 +150,6 @@ class Replay:
 
 def _most_like(line: str, actual: list[str]) -> str:
     """The line that probably took the expected one's place: one that starts alike, if any."""
-    kind = (
-        line[:1]
-        if line.startswith("{")
-        else ("Verdict", "Tie")
-        if line.startswith(("Verdict", "Tie"))
-        else line[:12]
-    )
-    alike = [other for other in actual if other.startswith(kind)] or [
-        other for other in actual if other
-    ]
+    kind = next((starts for starts in KINDS if line.startswith(starts)), line[:12])
+    alike = [other for other in actual if other.startswith(kind)] or list(filter(None, actual))
     return next(iter(get_close_matches(line[:300], alike[:500], 1, 0)), "")

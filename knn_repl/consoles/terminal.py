@@ -114,14 +114,14 @@ class Terminal:
 
     def _print(self, lines: list[Line]) -> None:
         """Lines that scripts need whole are wrapped here, between words."""
-        columns, fitting = self.chat.window[0], []
+        columns = self.chat.window[0]
+        fitting: list[Line] = []
         for line in lines:
-            too_long = (
-                len(line) == 1
-                and line[0][0] in ("error", "tie", "verdict")
-                and width_of(plain(line)) > columns
-            )
-            fitting += list(prose(plain(line), columns, line[0][0])) if too_long else [line]
+            style = line[0][0] if len(line) == 1 else ""
+            if style in ("error", "tie", "verdict") and width_of(plain(line)) > columns:
+                fitting += prose(plain(line), columns, style)
+            else:
+                fitting.append(line)
         if fitting:
             print_formatted_text(FormattedText(fragments(fitting)), style=STYLE, end="")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from knn_repl.core import checks
 from knn_repl.core.arrays import Flags, Floats, Ints, Progress, laid_out, no_progress, pick
@@ -146,17 +146,21 @@ class Classifier:
                 yield poll._replace(which=alike[poll.which])
 
     def changed(
-        self, keep: Ints | None = None, weights: NDArray[Any] | None = None, **rules: Any
+        self, rules: Rules | None = None, *, keep: Ints | None = None, weights: Floats | None = None
     ) -> "Classifier":
         """A classifier like this one, trained on the rows in `keep` or with other settings."""
         return Classifier(
             self.given if keep is None else pick(self.given, keep),
             self.labels if keep is None else self.labels[keep],
-            self.rules._replace(**rules),
+            rules or self.rules,
             weights=self.weights if weights is None else weights,
             text=self.text,
             classes=self.classes,
         )
+
+    def with_rules(self, **settings: str | float) -> "Classifier":
+        """A classifier like this one, with other values for some settings."""
+        return self.changed(self.rules.changed(**settings))
 
 
 def ranked_votes(classes: Sequence[Any], counts: Sequence[float]) -> dict[Any, float]:

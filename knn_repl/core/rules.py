@@ -1,7 +1,7 @@
 """The settings that decide a vote."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 POWERS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": math.inf}
 CHOICES = {
@@ -28,6 +28,10 @@ class Rules(NamedTuple):
     def power(self) -> float:
         """The metric as a Minkowski p."""
         return POWERS[self.metric] if isinstance(self.metric, str) else float(self.metric)
+
+    def changed(self, **settings: Any) -> "Rules":
+        """These rules with other values for some settings."""
+        return self._replace(**settings)
 
     def check(self) -> None:
         """Raise ValueError for a value that its setting does not take."""

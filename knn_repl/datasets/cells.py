@@ -128,10 +128,8 @@ class _Reader:
             )
         except ValueError:
             return None
-        raw, split = (
-            records.view(np.uint8).reshape(len(records), -1),
-            NUMBER_WIDTH * len(self.plan.numbers),
-        )
+        raw = records.view(np.uint8).reshape(len(records), -1)
+        split = NUMBER_WIDTH * len(self.plan.numbers)  # where the numbers end and the codes begin
         if len(records) != len(lines) or raw[:, NUMBER_WIDTH - 1 : split : NUMBER_WIDTH].any():
             return None
         numbers = np.empty((len(self.plan.numbers), len(lines)))
@@ -184,11 +182,8 @@ class _Reader:
 
     def _check_quotes(self, lines: list[str]) -> None:
         """A stray quote must not swallow the rows after it."""
-        list(
-            split_lines(
-                (re.sub(r'" +(?=[,;|\t\n])', '"', line) for line in lines), self.layout.sep, True
-            )
-        )
+        snug = (re.sub(r'" +(?=[,;|\t\n])', '"', line) for line in lines)
+        list(split_lines(snug, self.layout.sep, strict=True))
 
     def _is_row(self, row: Row) -> bool:
         if not any(map(str.strip, row)):

@@ -82,16 +82,7 @@ def build_dataset(opened: Opened, label: int, fill: bool = False) -> Dataset:
     table = opened.table
     _refuse_if_mostly_broken(table)
     classes = _classes(table, label)
-    poor = (
-        {}
-        if opened.features and len(opened.features) + 1 == len(table.names)
-        else poor_features(table, label, classes)
-    )
-    chosen = opened.features or [c for c in range(len(table.names)) if c != label and c not in poor]
-    if label in chosen:
-        raise Refusal(
-            f"{table.names[label]} is the label, so it cannot be a feature too. Leave it out."
-        )
+    chosen, ignored = _choose_columns(opened, label, classes)
     keep, left_out = _usable_rows(table, classes, chosen, fill)
     if not keep.any():
         reason = max(left_out, key=lambda why: len(left_out[why]))
@@ -102,16 +93,23 @@ def build_dataset(opened: Opened, label: int, fill: bool = False) -> Dataset:
     codes = classes.values[keep].astype(int)
     present = np.bincount(codes) > 0
     names = [(classes.words or [])[code] for code in np.flatnonzero(present)]
-    ignored = {
-        n: poor.get(c, "not chosen")
-        for c, n in enumerate(table.names)
-        if c != label and c not in chosen
-    }
-    features = _features(opened, chosen, rows)
     labels = codes if present.all() else (present.cumsum() - 1)[codes]
-    return Dataset(
-        opened, label, classes, features, rows, labels, names, table.lines[keep], left_out, ignored
-    )
+    features, lines = _features(opened, chosen, rows), table.lines[keep]
+    return Dataset(opened, label, classes, features, rows, labels, names, lines, left_out, ignored)
+
+
+def _choose_columns(
+    opened: Opened, label: int, classes: Column
+) -> tuple[list[int], dict[str, str]]:
+    """The features' columns, and the names of the others with why each is left out."""
+    names, asked = opened.table.names, opened.features or []
+    if label in asked:
+        raise Refusal(f"{names[label]} is the label, so it cannot be a feature too. Leave it out.")
+    others = sorted(set(range(len(names))) - {label, *asked})
+    poor = poor_features(opened.table, label, classes) if others else {}
+    if asked:
+        return asked, {names[c]: poor.get(c, "not chosen") for c in others}
+    return [c for c in others if c not in poor], {names[c]: why for c, why in poor.items()}
 
 
 def load(path: str | Path, **options: str) -> Dataset:
@@ -133,9 +131,10 @@ def stack(columns: list[Floats], keep: Flags) -> Floats:
 def _refuse_if_mostly_broken(table: Table) -> None:
     if len(table.broken) > max(2, len(table.lines) / 4):
         line, reason = next(iter(table.broken.items()))
+        others = counted(len(table.broken) - 1, "more line")
         raise Refusal(
-            f"{table.name}, line {line}: {reason}, and {counted(len(table.broken) - 1, 'more line')} "
-            "do not fit either. Fix them, or name the separator with sep=."
+            f"{table.name}, line {line}: {reason}, and {others} do not fit either. "
+            "Fix them, or name the separator with sep=."
         )
 
 
@@ -160,9 +159,8 @@ def _usable_rows(
     gaps = {c: gap for c in chosen if (gap := np.isnan(table.columns[c].values)).any()}
     problems = {"not a row of the table": table.is_broken(), "no label": np.isnan(classes.values)}
     if gaps and not fill:
-        problems[f"missing {listing([table.names[c] for c in gaps], 4, 'or')}"] = np.any(
-            list(gaps.values()), axis=0
-        )
+        lacking = listing([table.names[c] for c in gaps], 4, "or")
+        problems[f"missing {lacking}"] = np.any(list(gaps.values()), axis=0)
     elif len(gaps) == len(chosen):
         problems["no values"] = np.all(list(gaps.values()), axis=0)
     keep, left_out = np.ones(len(table.lines), bool), {}

@@ -43,7 +43,7 @@ def _plain_decimals(cells: Bytes, decimal: str) -> tuple[Floats, Flags]:
     allowed[0] |= negative
     digits *= is_digit
     tens = is_digit * np.uint8(9) + np.uint8(1)
-    whole = np.zeros(len(cells), np.uint32 if longest < 10 else np.uint64)
+    whole: Ints = np.zeros(len(cells), np.uint32 if longest < 10 else np.uint64)
     places, marks = np.zeros((2, len(cells)), np.uint8)
     for place in range(longest):
         whole *= tens[place]

@@ -15,15 +15,20 @@ ID_NAME = re.compile(
     r"(^|.* )(id|uuid|번호)$|id .*|.*(编号|序号|学号|번호|학번|순번|연번)|unnamed: ?\d+"
 )
 ID_IF_DISTINCT = re.compile(
-    r"#|(row ?)?(no|nr|num|number|index|idx|names?)|.* (no|nr|code number)|(user|row|customer|passenger|patient|student|sample)id|row|serial"
+    r"#|(row ?)?(no|nr|num|number|index|idx|names?)|.* (no|nr|code number)"
+    r"|(user|row|customer|passenger|patient|student|sample)id|row|serial"
 )
 DATE_NAME = re.compile(r"(^|.* )(date|datetime|timestamp)( .*|$)|.*(날짜|일자|日期)")
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = re.compile(
-    rf"(?i)(\d{{1,4}} ?[-/.년年] ?\d{{1,2}} ?[-/.월月] ?\d{{1,4}}|\d{{4}}-\d\d$|\d{{1,2}}:\d\d(:\d\d)?( ?[ap]m)?$"
+    rf"(?i)(\d{{1,4}} ?[-/.년年] ?\d{{1,2}} ?[-/.월月] ?\d{{1,4}}|\d{{4}}-\d\d$"
+    r"|\d{1,2}:\d\d(:\d\d)?( ?[ap]m)?$"
     rf"|\d{{1,2}}[ -]{MONTH}[ ,-]+\d{{2,4}}|{MONTH} \d{{1,2}},? \d{{4}})"
 )
 COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
+EMPTY, MOSTLY_EMPTY, CONSTANT, DATES = "empty", "mostly empty", "constant", "dates"
+ROW_NUMBERS, ID, RESTATES = "row numbers", "an id", "restates the label"
+FREE_TEXT, MIXED = "names or free text", "mixes numbers and text"
 FEW_CLASSES = 30
 GLANCE = 2000  # rows looked at first, before a check of the whole column
 
@@ -72,11 +77,6 @@ def poor_features(table: Table, label: int, classes: Column) -> dict[int, str]:
     return {}
 
 
-EMPTY, MOSTLY_EMPTY, CONSTANT, DATES = "empty", "mostly empty", "constant", "dates"
-ROW_NUMBERS, ID, RESTATES = "row numbers", "an id", "restates the label"
-FREE_TEXT, MIXED = "names or free text", "mixes numbers and text"
-
-
 def _reason(table: Table, number: int, classes: Column) -> str | None:
     column, name = table.columns[number], table.names[number]
     known = _known(column.values)
@@ -88,9 +88,8 @@ def _reason(table: Table, number: int, classes: Column) -> str | None:
         return CONSTANT
     if _is_date(name, column):
         return DATES
-    if (column.words or is_whole(known[:GLANCE])) and (
-        reason := _naming_reason(table, number, known)
-    ):
+    could_be_names = column.words or is_whole(known[:GLANCE])
+    if could_be_names and (reason := _naming_reason(table, number, known)):
         return reason
     return RESTATES if _restates(column.values, classes.values) else None
 
@@ -104,11 +103,8 @@ def _naming_reason(table: Table, number: int, known: Floats) -> str | None:
     if ID_NAME.fullmatch(key):
         return ID
     if not words:
-        return (
-            ID
-            if ID_IF_DISTINCT.fullmatch(key) and len(np.unique(known)) > 0.9 * len(known)
-            else None
-        )
+        is_id = ID_IF_DISTINCT.fullmatch(key) and len(np.unique(known)) > 0.9 * len(known)
+        return ID if is_id else None
     if len(words) == len(known) > 4 or len(words) > max(10, len(known) / 2):
         return MIXED if any(map(is_number, words[:: len(words) // 50 + 1])) else FREE_TEXT
     return None
@@ -119,9 +115,8 @@ def _are_row_numbers(table: Table, number: int, known: Floats) -> bool:
     heading = table.layout.names[table.places[number]]
     if number == 0 and table.layout.has_header and not heading:
         return len(np.unique(known)) == len(known)
-    enough = {(True, False): 10, (True, True): 30, (False, False): 30}.get(
-        (number == 0, bool(heading)), 100
-    )
+    doubts = (number > 0) + bool(heading)  # row numbers usually come first, and have no name
+    enough = (10, 30, 100)[doubts]
     if len(known) < enough or known.min() not in (0, 1) or np.ptp(known) != len(known) - 1:
         return False
     return len(np.unique(known)) == len(known)

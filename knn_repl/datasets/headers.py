@@ -95,11 +95,8 @@ def _heads(row: Row, below: _Columns, options: ReadOptions, found: int) -> bool:
 
 def _names_columns(row: Row, below: _Columns) -> bool:
     words, new, familiar = below.evidence(row)
-    if (
-        _counts_up(_present(row))
-        and (words or new or row[0] == "0")
-        and not all(below.repeats(row))
-    ):
+    numbered = _counts_up(_present(row)) and not all(below.repeats(row))
+    if numbered and (words or new or row[0] == "0"):
         return True
     if not familiar:
         return not any(map(is_number, row))

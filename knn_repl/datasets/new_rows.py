@@ -31,9 +31,8 @@ def read_new_rows(
 ) -> NewRows:
     """Match columns by name if there is a header, otherwise by position."""
     expected = (*dataset.names, dataset.label_name)
-    table = Table(
-        path, read_options(given)._replace(expected=expected), progress, keep_empty_rows=True
-    )
+    options = read_options(given)._replace(expected=expected)
+    table = Table(path, options, progress, keep_empty_rows=True)
     columns, label = _match(table, dataset)
     problems = {int(table.lines.searchsorted(line)): why for line, why in table.broken.items()}
     values = []
@@ -41,20 +40,15 @@ def read_new_rows(
         column = table.as_words(number) if feature.words else table.as_numbers(number)
         for row, cell in column.typos:
             problems.setdefault(row, f"{feature.name} '{clipped(cell, 20)}' is not a number")
-        values.append(
-            recoded(column.values, column.words or [], feature.words)
-            if feature.words
-            else column.values
-        )
+        own = column.values
+        values.append(recoded(own, column.words or [], feature.words) if feature.words else own)
     queries = stack(values, np.ones(len(table.lines), bool))
     gaps = np.isnan(queries)
     for row in np.flatnonzero(gaps.all(axis=1) if fill else gaps.any(axis=1)).tolist():
-        problems.setdefault(
-            row, f"missing {listing([dataset.names[f] for f in np.flatnonzero(gaps[row])], 3)}"
-        )
-    return NewRows(
-        table, queries, problems, find(given["label"], table.names) if "label" in given else label
-    )
+        lacking = [dataset.names[feature] for feature in np.flatnonzero(gaps[row])]
+        problems.setdefault(row, f"missing {listing(lacking, 3)}")
+    label = find(given["label"], table.names) if "label" in given else label
+    return NewRows(table, queries, problems, label)
 
 
 def recoded(codes: Floats, words: list[str], known: list[str]) -> Floats:

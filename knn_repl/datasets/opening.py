@@ -127,6 +127,6 @@ def _card_column(card: Card, table: Table, key: str, name: str, needed: bool) ->
         if not needed:
             return None
         raise Refusal(
-            f"{card.path and card.path.name}: {key} names '{name}', but the columns of {table.name} "
-            f"are {listing(table.names)}. Fix the name, or choose with {key}=."
+            f"{card.path and card.path.name}: {key} names '{name}', but the columns of "
+            f"{table.name} are {listing(table.names)}. Fix the name, or choose with {key}=."
         ) from None

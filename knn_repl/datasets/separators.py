@@ -63,15 +63,10 @@ def guess_separator(lines: list[str]) -> str:
     tables = {sep: _each_line(lines, sep) for sep in present}
     agreeing = {sep: steady_width(rows)[0] for sep, rows in tables.items()}
     best = max(agreeing, key=agreeing.__getitem__, default=",")
-    if best in (" ", ALIGNED) and any(
-        is_number(cell[:-1]) and cell[-1] in ",;" for cell in text.split()[-20:]
-    ):
-        best = max(agreeing, key=lambda sep: agreeing[sep] * (sep in ",;"))  # "1, 2, A"
-    if (
-        best == ","
-        and agreeing.get(" ") == agreeing[","]
-        and _decimal_commas(tables[" "], tables[","])
-    ):
+    if best in (" ", ALIGNED) and _punctuated(text):
+        best = max(agreeing, key=lambda sep: agreeing[sep] * (sep in ",;"))
+    rivals = best == "," and " " in agreeing and agreeing[" "] == agreeing[","]
+    if rivals and _decimal_commas(tables[" "], tables[","]):
         return " "
     return best if 3 * agreeing.get(best, 0) > len(lines) or best not in (" ", ALIGNED) else ","
 
@@ -82,6 +77,11 @@ def _each_line(lines: list[str], sep: str) -> list[Row]:
         return [row for line in lines for row in split_lines([line], sep) if filled(row)]
     except csv.Error:
         return []
+
+
+def _punctuated(text: str) -> bool:
+    """Whether the spaces only follow the real separator, as in `1, 2, A`."""
+    return any(is_number(cell[:-1]) and cell[-1] in ",;" for cell in text.split()[-20:])
 
 
 def _decimal_commas(by_space: list[Row], by_comma: list[Row]) -> bool:

@@ -54,7 +54,7 @@ def open_source(path: Path, options: ReadOptions) -> Source:
     if options.sheet is not None:
         raise Refusal(f"{path.name} is not a workbook, so it has no sheets. Leave out sheet=.")
     text, encoding = decode(path.name, data, options.encoding)
-    form = ENCODINGS.get(encoding, encoding)
+    form = options.encoding or ENCODINGS[encoding]
     if re.search(r"(?im)(^|\r)\s?@attribute\s", text[:100_000]):
         from knn_repl.datasets.arff import read_arff
 
@@ -106,9 +106,8 @@ def _codec(encoding: str) -> str:
     try:
         return codecs.lookup(encoding).name.replace("-sig", "").replace("-", "_")
     except (LookupError, ValueError):
-        raise Refusal(
-            f"There is no encoding '{clipped(encoding)}'. Try one of {', '.join(ENCODINGS.values())}."
-        ) from None
+        known = ", ".join(ENCODINGS.values())
+        raise Refusal(f"There is no encoding '{clipped(encoding)}'. Try one of {known}.") from None
 
 
 def _is_binary(text: str) -> bool:

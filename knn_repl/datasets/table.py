@@ -92,24 +92,18 @@ class Table:
         return others[0] if others and 2 * len(others) <= len(words[:1000]) else None
 
     def is_plain(self, columns: list[int]) -> bool:
-        """Whether any CSV reader, told the encoding and separator, would read these columns alike."""
-        if (
-            self.source.converted
-            or self.broken
-            or not self._cells.regular
-            or " " in self.layout.sep
-        ):
-            return False
-        for number in columns:
-            column, place = self.columns[number], self.places[number]
-            cells = self._cells.spellings.get(place) or [row[place] for row in self.layout.sample]
-            plain = re.compile(rf"-?[0-9]*[{column.decimal}]?[0-9]+([eE][-+]?[0-9]+)?")
-            words = set(column.words or ())
-            if not all(
-                c in MISSING or (c in words if words else plain.fullmatch(c)) for c in cells
-            ):
-                return False
-        return True
+        """Whether any CSV reader, told the encoding and separator, reads these columns alike."""
+        irregular = self.source.converted or self.broken or not self._cells.regular
+        return not irregular and " " not in self.layout.sep and all(map(self._is_plain, columns))
+
+    def _is_plain(self, number: int) -> bool:
+        column, place = self.columns[number], self.places[number]
+        cells = self._cells.spellings.get(place) or [row[place] for row in self.layout.sample]
+        written = set(cells) - MISSING
+        if column.words:
+            return written <= set(column.words)
+        plain = re.compile(rf"-?[0-9]*[{column.decimal}]?[0-9]+([eE][-+]?[0-9]+)?")
+        return all(map(plain.fullmatch, written))
 
     def is_broken(self) -> Flags:
         """Which rows cannot be used at all."""
@@ -120,9 +114,8 @@ class Table:
     def _plan(self) -> Plan:
         """Columns that begin with plain numbers can be read straight into an array."""
         width = len(self.layout.names)
-        samples = (
-            list(zip_longest(*(r for r in self.layout.sample if len(r) == width))) or [()] * width
-        )
+        full_rows = [row for row in self.layout.sample if len(row) == width]
+        samples = list(zip_longest(*full_rows)) or [()] * width
         numbers = {}
         for place, sample in enumerate(samples):
             cells = list(dict.fromkeys(sample))
@@ -172,15 +165,13 @@ class Table:
 
     def _set_total_aside(self) -> None:
         """A last row that says Total, in a column where no other row does, is not an example."""
-        for place, codes in self._cells.codes.items():
-            says_total = TOTAL.fullmatch(self._cells.spellings[place][codes[-1]])
-            if (
-                says_total
-                and place == self.places[0]
-                and (codes == codes[-1]).sum() == 1 < len(codes)
-            ):
-                self.broken[int(self.lines[-1])] = "a total, not an example"
-                self.columns = [column.without(self.is_broken()) for column in self.columns]
+        first = self.places[0]
+        if (codes := self._cells.codes.get(first)) is None:
+            return
+        says_total = TOTAL.fullmatch(self._cells.spellings[first][codes[-1]])
+        if says_total and (codes == codes[-1]).sum() == 1 < len(codes):
+            self.broken[int(self.lines[-1])] = "a total, not an example"
+            self.columns = [column.without(self.is_broken()) for column in self.columns]
 
 
 def _without_margins(names: list[str], columns: list[Column]) -> list[int]:

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from functools import partial
 from typing import IO, Any
 
 from knn_repl.datasets.limits import MOST_BYTES, MOST_SHEET_CELLS, check_limit
@@ -25,31 +26,30 @@ def read_sheet(name: str, data: bytes, sheet: str | None) -> tuple[list[list[str
             _check_unpacked_size(name, data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         chosen = _choose(name, book, sheet)
-        cells = book.get_sheet_by_name(chosen).to_python(skip_empty_area=False)
+        cells = chosen.to_python(skip_empty_area=False)
     except (Refusal, KeyboardInterrupt, MemoryError):
         raise
     except BaseException:  # damage surfaces as many kinds of error, a Rust panic among them
         raise Refusal(
-            f"{name} is damaged, locked by a password or not a workbook. Save it again as .xlsx or CSV."
+            f"{name} is damaged, locked by a password or not a workbook. "
+            "Save it again as .xlsx or CSV."
         ) from None
-    others = [other for other in book.sheet_names if other != chosen]
-    form = f"sheet {chosen}" + (f" (sheet= also offers {listing(others)})" if others else "")
+    others = [other for other in book.sheet_names if other != chosen.name]
+    form = f"sheet {chosen.name}" + (f" (sheet= also offers {listing(others)})" if others else "")
     return [[_as_text(cell) for cell in row] for row in cells], form
 
 
-def _choose(name: str, book: Any, sheet: str | None) -> str:
-    sheets: list[str] = book.sheet_names
-    if sheet is None:
-        for candidate in sheets:
-            content = book.get_sheet_by_name(candidate)
-            if content.height > 1 and content.width > 1:
-                return candidate
-        return sheets[0]
-    known = {str(number): title for number, title in enumerate(sheets, 1)}
-    known |= {title.casefold(): title for title in sheets}
-    if sheet.casefold() not in known:
-        raise unknown(f"sheet in {name} called", sheet, sheets)
-    return known[sheet.casefold()]
+def _choose(name: str, book: Any, wanted: str | None) -> Any:
+    titles: list[str] = book.sheet_names
+    read = partial(book.get_sheet_by_name, load_merged_cells=False)
+    if wanted is None:
+        tables = (sheet for sheet in map(read, titles) if sheet.height > 1 and sheet.width > 1)
+        return next(tables, None) or read(titles[0])
+    known = {str(number): title for number, title in enumerate(titles, 1)}
+    known |= {title.casefold(): title for title in titles}
+    if wanted.casefold() not in known:
+        raise unknown(f"sheet in {name} called", wanted, titles)
+    return read(known[wanted.casefold()])
 
 
 def _as_text(cell: object) -> str:

@@ -59,8 +59,8 @@ def regions(subject: Subject, features: list[int]) -> Scene:
     ]
     source = "typical values" if subject.query is None else "the query's values"
     notes = [f"Other features are held at {source}: {listing(held, 3)}."] if held else []
-    rules = subject.model.rules
-    title = f"{subject.dataset.opened.name}: regions for k={subject.k}, scale {rules.scale}, {format_value(rules.metric)}"
+    name, rules = subject.dataset.opened.name, subject.model.rules
+    title = f"{name}: regions for k={subject.k}, scale {rules.scale}, {format_value(rules.metric)}"
     return scene._replace(title=title + _generated(subject), panels=[panel], notes=notes)
 
 

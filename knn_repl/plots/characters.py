@@ -160,10 +160,8 @@ def _x_axis(axis: Axis, columns: int) -> list[str]:
     ticks = axis.ticks(columns // (4 if axis.words else 8))
     rule, labels = ["-"] * columns, ""
     for at, text in ticks.items():
-        cell, text = (
-            int(axis.cells(np.array(at), columns)),
-            fitted(text, max(4, columns // len(ticks) - 1) if axis.words else columns),
-        )
+        cell = int(axis.cells(np.array(at), columns))
+        text = fitted(text, max(4, columns // len(ticks) - 1) if axis.words else columns)
         start = min(max(0, cell + 1 - width_of(text) // 2), columns + 1 - width_of(text))
         if not labels or start > width_of(labels):
             rule[cell], labels = "+", labels + " " * (start - width_of(labels)) + text
@@ -182,13 +180,8 @@ def _matrix(matrix: Matrix, columns: int) -> Iterator[Line]:
     for start in range(0, len(matrix.predicted), fits):
         shown = range(start, min(start + fits, len(matrix.predicted)))
         yield [("", " " * (margin + 1) + "predicted")]
-        yield [
-            (
-                "",
-                "true".ljust(margin)
-                + "".join(" " + padded(matrix.predicted[c], size - 1) for c in shown),
-            )
-        ]
+        names = "".join(" " + padded(matrix.predicted[c], size - 1) for c in shown)
+        yield [("", "true".ljust(margin) + names)]
         for row, name in enumerate(matrix.true):
             line = [("", padded(name, margin))]
             for c in shown:

@@ -20,6 +20,7 @@ from knn_repl.plots.scene import COLOURS, QUERY_COLOUR, TIE_COLOUR, Matrix, Pane
 from knn_repl.wording import fitted, wrapped
 
 SHAPES = "os^DvPX<>ph8"
+MARKER_SIZES = {100: 7, 1500: 5.5, 5000: 4, np.inf: 2}  # by the number of points
 REGION_ALPHA, TIE_ALPHA = 0.22, 0.45
 STAR: dict[str, Any] = {
     "marker": "*",
@@ -54,9 +55,7 @@ def render(scene: Scene | Matrix, kind: str) -> bytes:
     }
     content = io.BytesIO()
     with matplotlib.rc_context(style), warnings.catch_warnings():
-        warnings.simplefilter(
-            "ignore", UserWarning
-        )  # about glyphs such as emoji, or a tight layout
+        warnings.simplefilter("ignore", UserWarning)  # about emoji, or a tight layout
         figure = _matrix(scene) if isinstance(scene, Matrix) else _scene(refined(scene))
         figure.savefig(content, format=kind, dpi=150)
     return content.getvalue()
@@ -95,15 +94,7 @@ def _panel(axes: Axes, panel: Panel, groups: int, crowded: bool) -> None:
         axes.imshow(
             colours[verdicts], extent=extent, origin="lower", aspect="auto", interpolation="nearest"
         )
-    size = (
-        7
-        if len(panel.xs) < 100
-        else 5.5
-        if len(panel.xs) < 1500
-        else 4
-        if len(panel.xs) < 5000
-        else 2
-    )
+    size = next(size for fewer_than, size in MARKER_SIZES.items() if len(panel.xs) < fewer_than)
     for group in largest_first(panel, groups):
         own = panel.groups == group
         axes.plot(

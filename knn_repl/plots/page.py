@@ -81,30 +81,21 @@ def _traces(scene: Scene, panel: Panel) -> Iterator[Any]:
 
     if panel.verdicts:
         yield _regions(panel, len(scene.legend))
-        yield trace(
-            "tie",
-            [None],
-            [None],
-            marker={"symbol": "square", "size": 14, "color": TIE_COLOUR, "opacity": 0.4},
-        )
+        swatch = {"symbol": "square", "size": 14, "color": TIE_COLOUR, "opacity": 0.4}
+        yield trace("tie", [None], [None], marker=swatch)
+    mode = "lines+markers" if panel.joined else "markers"
     for group in largest_first(panel, len(scene.legend)):
         own, name = np.flatnonzero(panel.groups == group), scene.legend[group]
-        yield trace(
-            name, panel.xs[own], panel.ys[own], "lines+markers" if panel.joined else "markers",
-            marker={"symbol": SHAPES[group], "color": COLOURS[group], "size": 8, "opacity": 0.85},
-            hovertext=[_hover(panel, name, point) for point in own.tolist()], hoverinfo="text", legendrank=group,
-        )  # fmt: skip
+        marker = {"symbol": SHAPES[group], "color": COLOURS[group], "size": 8, "opacity": 0.85}
+        hover = [_hover(panel, name, point) for point in own.tolist()]
+        look = {"marker": marker, "hovertext": hover, "hoverinfo": "text", "legendrank": group}
+        yield trace(name, panel.xs[own], panel.ys[own], mode, **look)
     if len(near := panel.neighbours):
         ring = {"symbol": "circle-open", "size": 16, "color": "black"}
         yield trace("neighbours", panel.xs[near], panel.ys[near], marker=ring, hoverinfo="skip")
     if panel.outline:
-        yield trace(
-            "k-th distance",
-            *panel.outline,
-            "lines",
-            line={"color": QUERY_COLOUR, "dash": "dash"},
-            hoverinfo="skip",
-        )
+        dashes = {"color": QUERY_COLOUR, "dash": "dash"}
+        yield trace("k-th distance", *panel.outline, "lines", line=dashes, hoverinfo="skip")
     if panel.star:
         star = {"symbol": "star", "size": 20, "color": QUERY_COLOUR}
         yield trace(scene.star_name, [panel.star[0]], [panel.star[1]], marker=star)
@@ -113,9 +104,8 @@ def _traces(scene: Scene, panel: Panel) -> Iterator[Any]:
 def _hover(panel: Panel, name: str, point: int) -> str:
     facts = [name if panel.joined else f"{name}, line {panel.lines[point]}"]
     for axis, value in ((panel.x, panel.xs[point]), (panel.y, panel.ys[point])):
-        facts.append(
-            f"{axis.title}: {axis.words[round(value)] if axis.words else format_number(round(value) if axis.whole else value)}"
-        )
+        value = round(value) if axis.words or axis.whole else value  # undo any spreading
+        facts.append(f"{axis.title}: {axis.words[value] if axis.words else format_number(value)}")
     return "<br>".join(map(_text, facts))
 
 
@@ -127,7 +117,8 @@ def _regions(panel: Panel, groups: int) -> Any:
     columns, rows = REGION_CELLS
     return go.Heatmap(
         x=panel.x.centres(columns), y=panel.y.centres(rows), z=panel.regions(columns, rows),
-        zmin=TIE - 0.5, zmax=groups - 0.5, colorscale=steps, opacity=0.3, showscale=False, hoverinfo="skip",
+        zmin=TIE - 0.5, zmax=groups - 0.5, colorscale=steps, opacity=0.3,
+        showscale=False, hoverinfo="skip",
     )  # fmt: skip
 
 
@@ -136,7 +127,8 @@ def _matrix(matrix: Matrix) -> Any:
     hover = [[f"true {t}<br>predicted {p}" for p in predicted] for t in true]
     cells = go.Heatmap(
         z=100 * matrix.shares(), zmin=0, zmax=100, colorscale="Blues", text=matrix.counts.tolist(),
-        texttemplate="%{text}", hovertext=hover, hoverinfo="text", colorbar={"title": "% of true class"},
+        texttemplate="%{text}", hovertext=hover, hoverinfo="text",
+        colorbar={"title": "% of true class"},
     )  # fmt: skip
     figure = go.Figure(cells)
     figure.update_xaxes(

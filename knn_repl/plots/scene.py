@@ -95,11 +95,9 @@ class Matrix(NamedTuple):
 
 def number_axis(title: str, low: float, high: float, whole: bool = False) -> Axis:
     """An axis with a little room around the values."""
-    room = (
-        max((high - low) * 0.04, max(abs(low), abs(high)) * 1e-13)
-        if high > low
-        else abs(low) / 10 or 1
-    )
+    room = max((high - low) * 0.04, max(abs(low), abs(high)) * 1e-13)
+    if high == low:
+        room = abs(low) / 10 or 1
     room = max(room, 0.5 * whole)
     return Axis(title, low - room, high + room, None, whole)
 

@@ -14,14 +14,12 @@ def show(test: Evaluation, width: int) -> Lines:
     low, high = test.interval
     yield from prose(f"Tested on {test.method}.", width)
     yield from prose(f"Settings: k={test.k}, {settings_text(test.settings)}.", width, indent="  ")
-    yield from prose(
-        f"{test.right:,} right, {test.wrong:,} wrong, {test.tied:,} tied, of {test.total:,}.",
-        width,
-        "verdict",
-    )
+    counts = f"{test.right:,} right, {test.wrong:,} wrong, {test.tied:,} tied, of {test.total:,}."
+    yield from prose(counts, width, "verdict")
+    ties = ", counting ties as errors" if test.tied else ""
     for sentence in (
         f"Accuracy {test.accuracy:.1%} (95% interval {low:.1%} to {high:.1%}).",
-        f"Error rate {1 - test.accuracy:.1%} ({1 - high:.1%} to {1 - low:.1%}){', counting ties as errors' * bool(test.tied)}.",
+        f"Error rate {1 - test.accuracy:.1%} ({1 - high:.1%} to {1 - low:.1%}){ties}.",
         f"Baseline {test.baseline:.1%}: always guess the commonest class, {test.commonest}.",
         f"Balanced accuracy {test.balanced_accuracy:.1%}: the mean of the classes' recall.",
     ):
@@ -29,11 +27,8 @@ def show(test: Evaluation, width: int) -> Lines:
     names = list(test.classes)
     if len(names) > MOST_CLASSES:
         names = sorted(names, key=lambda name: -test.classes[name]["rows"])[:MOST_CLASSES]
-        yield from prose(
-            f"The tables show the {MOST_CLASSES} largest classes; --json gives them all.",
-            width,
-            "quiet",
-        )
+        capped = f"The tables show the {MOST_CLASSES} largest classes; --json gives them all."
+        yield from prose(capped, width, "quiet")
     yield []
     yield from _confusion(test, names, width)
     yield []

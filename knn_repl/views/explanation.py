@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from knn_repl.core.rules import Rules
 from knn_repl.replies import Explanation, Record
 from knn_repl.views.lines import Lines, prose
-from knn_repl.wording import format_number, format_value, format_votes, listing
+from knn_repl.wording import format_number, format_votes, listing
 
 MOST_STEPS = 6
 FORMULAS = {
@@ -15,15 +15,15 @@ FORMULAS = {
     "none": "values are not scaled",
 }
 RULES = {
-    ("textbook", "equidistant"): "takes equally far rows in file order",
-    ("textbook", "ties"): "gives a tie to the class it met first",
-    (
-        "scikit-learn",
-        "equidistant",
-    ): "takes equally far rows as it finds them (here: in file order)",
-    ("scikit-learn", "ties"): "gives a tie to the class that sorts first",
-    ("R", "equidistant"): "lets all equally far rows vote",
-    ("R", "ties"): "settles a tie at random",
+    "textbook": {
+        "equidistant": "takes equally far rows in file order",
+        "ties": "gives a tie to the class it met first",
+    },
+    "scikit-learn": {
+        "equidistant": "takes equally far rows as it finds them (here: in file order)",
+        "ties": "gives a tie to the class that sorts first",
+    },
+    "R": {"equidistant": "lets all equally far rows vote", "ties": "settles a tie at random"},
 }
 TOOLS = {"textbook": "Textbook code", "scikit-learn": "scikit-learn", "R": "R's knn"}
 
@@ -42,9 +42,10 @@ def _short(value: float) -> str:
     return format_number(value, 4)
 
 
-def _signed(value: float, digits: int) -> str:
-    """A number that follows a minus sign."""
-    return f"({format_number(value, digits)})" if value < 0 else format_number(value, digits)
+def _difference(a: float, b: float, digits: int) -> str:
+    """`3 - 2`, or `3 - (-2)`."""
+    first, second = format_number(a, digits), format_number(b, digits)
+    return f"{first} - ({second})" if b < 0 else f"{first} - {second}"
 
 
 def _working(why: Explanation) -> Iterator[str]:
@@ -71,36 +72,37 @@ def _working(why: Explanation) -> Iterator[str]:
 
 
 def _step(step: Record, scale: str) -> Iterator[str]:
-    name, gap = step["feature"], _short(step["gap"])
+    name, query, row, gap = step["feature"], step["query"], step["row"], _short(step["gap"])
     weight = "" if step["weight"] == 1 else f" x {format_number(step['weight'])}"
-    if step["query"] is None:
+    if query is None:
         yield f"{name}: unknown, so gap = 0"
-    elif isinstance(step["query"], str) and (step["gap"] or step["query"] == step["row"]):
-        differ = "differ" if step["gap"] else "are the same"
-        yield f"{name}: {step['query']} and {step['row']} {differ}, so gap = {f'1{weight} = ' * bool(weight and step['gap'])}{gap}"
+    elif isinstance(query, str) and query == row:
+        yield f"{name}: {query} and {row} are the same, so gap = 0"
+    elif isinstance(query, str) and step["gap"]:
+        product = f"1{weight} = " if weight else ""
+        yield f"{name}: {query} and {row} differ, so gap = {product}{gap}"
     elif "spread" not in step:
         yield f"{name}: constant or switched off, so gap = 0"
     elif scale == "none":
-        yield f"{name}: gap = |{format_value(step['query'])} - {_signed(step['row'], 15)}|{weight} = {gap}"
+        yield f"{name}: gap = |{_difference(query, row, 15)}|{weight} = {gap}"
     else:
         digits = 4 if step["gap"] == 0 or step["gap"] > 0.01 * step["weight"] else 6
-        query, row = (_scaling(step, side, scale, digits) for side in ("query", "row"))
-        yield f"{name}: query {query}"
-        yield f"{' ' * min(len(name), 20)}  row   {row}"
-        scaled = (
-            f"{format_number(step['scaled_query'], digits)} - {_signed(step['scaled_row'], digits)}"
-        )
-        yield f"{' ' * min(len(name), 20)}  gap   |{scaled}|{weight} = {gap}"
+        indent = " " * min(len(name), 20)
+        difference = _difference(step["scaled_query"], step["scaled_row"], digits)
+        yield f"{name}: query {_scaling(step, 'query', scale, digits)}"
+        yield f"{indent}  row   {_scaling(step, 'row', scale, digits)}"
+        yield f"{indent}  gap   |{difference}|{weight} = {gap}"
 
 
 def _scaling(step: Record, side: str, scale: str, digits: int) -> str:
-    exact = (
-        15
-        if scale == "minmax"
-        else 6 + max(0, len(f"{abs(step['centre'] / step['spread']):.0f}") - 1)
-    )
-    sum_ = f"({format_value(step[side])} - {_signed(step['centre'], exact)}) / {format_number(step['spread'], min(exact, 12))}"
-    return f"{f's({sum_})' if scale == 'sigmoid' else sum_} = {format_number(step['scaled_' + side], digits)}"
+    """A mean that is large beside the deviation needs more digits."""
+    centre, spread = step["centre"], step["spread"]
+    exact = 15 if scale == "minmax" else 5 + len(f"{abs(centre / spread):.0f}")
+    shifted = _difference(step[side], float(format_number(centre, exact)), 15)
+    formula = f"({shifted}) / {format_number(spread, min(exact, 12))}"
+    if scale == "sigmoid":
+        formula = f"s({formula})"
+    return f"{formula} = {format_number(step['scaled_' + side], digits)}"
 
 
 def _shares(why: Explanation) -> Iterator[str]:
@@ -125,7 +127,7 @@ def _by_k(why: Explanation) -> str:
 
 def _other_tool(other: Record) -> str:
     answer = other["winner"] or listing(other["tied"], last="or")
-    reasons = [RULES[other["tool"], rule] for rule in other["rules"]]
+    reasons = [RULES[other["tool"]][rule] for rule in other["rules"]]
     if "equidistant" in other["rules"]:
         reasons[0] += f", counting {format_votes(other['votes'])}"
     return f"{TOOLS[other['tool']]} would say {answer}: it {', and '.join(reasons)}."

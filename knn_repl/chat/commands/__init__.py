@@ -71,17 +71,14 @@ class Command(NamedTuple):
         if self.most_words is not None and len(arguments.words) > self.most_words:
             raise self.misuse(arguments.words[self.most_words])
         module, function = self.handler.split(".")
-        replies: Iterator[Reply] = getattr(import_module(f"{__name__}.{module}"), function)(
-            chat, arguments
-        )
+        handler = getattr(import_module(f"{__name__}.{module}"), function)
+        replies: Iterator[Reply] = handler(chat, arguments)
         return replies
 
     def misuse(self, word: str = "") -> Refusal:
         """A refusal that shows how the command is written."""
-        cause = (
-            f"/{self.name} cannot use '{clipped(word)}'." if word else f"/{self.name} needs more."
-        )
-        return Refusal(f"{cause} Write: /{self.name} {self.usage}".strip())
+        cause = f"cannot use '{clipped(word)}'" if word else "needs more"
+        return Refusal(f"/{self.name} {cause}. Write: /{self.name} {self.usage}".strip())
 
 
 # fmt: off
@@ -133,10 +130,11 @@ COMMANDS: Mapping[str, Command] = {command.name: command for command in [
             "Columns are matched by name if the file has a header, otherwise by position. "
             "Every row comes back in order, with its prediction, votes and status.",
             None, ("to", "force", "k", "show", *READ_OPTIONS), ("<path>",)),
-    Command("plot", "plot.plot", "[X Y, pairs, regions [X Y], tune, confusion]", "draw the data or a result",
-            "Draws in the terminal, or with to= as .png, .svg, .pdf or .html. On a terminal, regions "
-            "is live: arrow keys move the query, + and - change k, s and m cycle the scale and "
-            "metric, Enter takes the query back to the conversation, and Escape leaves.",
+    Command("plot", "plot.plot", "[X Y, pairs, regions [X Y], tune, confusion]",
+            "draw the data or a result",
+            "Draws in the terminal, or with to= as .png, .svg, .pdf or .html. On a terminal, "
+            "regions is live: arrow keys move the query, + and - change k, s and m cycle the scale "
+            "and metric, Enter takes the query back to the conversation, and Escape leaves.",
             None, ("to", "force"), ("pairs", "regions", "tune", "confusion", "<feature>")),
     Command("code", "code.code", "[to=OUT.py]", "write the same work as a scikit-learn script",
             "The script needs pandas and scikit-learn.", 0, ("to", "force")),

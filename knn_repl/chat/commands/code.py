@@ -3,6 +3,7 @@
 import math
 import os
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from knn_repl.chat.arguments import Arguments
 from knn_repl.chat.conversation import Conversation, Replies
 from knn_repl.chat.files import write_atomically
 from knn_repl.chat.state import State
+from knn_repl.core import Rules
+from knn_repl.core.arrays import Floats
 from knn_repl.datasets.dataset import Feature
 from knn_repl.datasets.numbers import MISSING
 from knn_repl.refusal import Refusal
@@ -37,6 +40,7 @@ IMPORTS = {
     ],
     "knn_repl.datasets.dataset": ["load"],
 }
+STRING_OR_COMMENT = re.compile(r"""'(\\.|[^'\\])*'|"(\\.|[^"\\])*"|#.*""")
 TIE_RULES = [
     "# Where the tie rules differ: scikit-learn gives a tied vote to the class that",
     "# sorts first, and among rows equally far at the k-th place it takes those that",
@@ -57,34 +61,25 @@ def code(chat: Conversation, arguments: Arguments) -> Replies:
 def script(state: State) -> str:
     """Read the data, prepare the features, and classify the last query or cross-validate."""
     used = _features_that_count(state)
-    body = [
-        *_reading(state),
-        "",
-        *_preparing(state, used),
-        "",
-        *_classifying(state),
-        "",
-        *_asking(state),
-    ]
-    called = set(
-        re.findall(r"\w+", re.sub(r"""'(\\.|[^'\\])*'|"(\\.|[^"\\])*"|#.*""", "", "\n".join(body)))
-    )
-    wanted = {
-        module: [name for name in names if name in called] for module, names in IMPORTS.items()
-    }
-    imports = [
-        f"from {module} import {', '.join(names)}" for module, names in wanted.items() if names
-    ]
-    return "\n".join(["import pandas as pd", *imports, "", *body, ""])
+    parts = [_reading(state), _preparing(state, used), _classifying(state), _asking(state)]
+    body = "\n\n".join("\n".join(lines) for lines in parts)
+    return "\n".join([*_imports(body), "", body, ""])
+
+
+def _imports(body: str) -> Iterator[str]:
+    called = set(re.findall(r"\w+", STRING_OR_COMMENT.sub("", body)))
+    yield "import pandas as pd"
+    for module, names in IMPORTS.items():
+        if wanted := [name for name in names if name in called]:
+            yield f"from {module} import {', '.join(wanted)}"
 
 
 def _features_that_count(state: State) -> dict[int, Feature]:
     """Not those that are constant, switched off, or unknown in the query."""
     query = state.last.query if state.last else None
     model = state.voters(query).model
-    counts = (model.weights * model.ruler.scaling.stretch > 0) & ~np.isnan(
-        query.values if query else 0
-    )
+    unknown = np.isnan(query.values if query else 0)
+    counts = (model.weights * model.ruler.scaling.stretch > 0) & ~unknown
     if not counts.any():
         raise Refusal(
             "No feature varies and has a weight and a value, so there is nothing to script."
@@ -109,9 +104,8 @@ def _reading(state: State) -> list[str]:
 
 def _reading_with_pandas(state: State, decimal: str) -> list[str]:
     dataset, table = state.dataset, state.dataset.opened.table
-    named = {table.places[f.column]: f.name for f in dataset.features} | {
-        table.places[dataset.label]: dataset.label_name
-    }
+    used = [*(feature.column for feature in dataset.features), dataset.label]
+    named = {table.places[column]: table.names[column] for column in sorted(used)}
     text = [f.name for f in dataset.features if f.words] + [dataset.label_name]
     in_header = table.layout.first_line == 2 and all(
         table.layout.header[p : p + 1] == [name] for p, name in named.items()
@@ -120,17 +114,11 @@ def _reading_with_pandas(state: State, decimal: str) -> list[str]:
     options += [] if table.source.encoding == "utf_8" else [f"encoding={table.source.encoding!r}"]
     options += [] if decimal == "." else ["decimal=','"]
     if not in_header:
-        options += [
-            f"skiprows={table.layout.first_line - 1}",
-            "header=None",
-            f"usecols={sorted(named)}",
-        ]
-        options += [f"names={[named[place] for place in sorted(named)]}"]
-    options += [
-        f"dtype={{{', '.join(f'{name!r}: str' for name in text)}}}",
-        "keep_default_na=False",
-    ]
-    if any(np.isnan(table.columns[table.places.index(place)].values).any() for place in named):
+        options += [f"skiprows={table.layout.first_line - 1}", "header=None"]
+        options += [f"usecols={list(named)}", f"names={list(named.values())}"]
+    kinds = ", ".join(f"{name!r}: str" for name in text)
+    options += [f"dtype={{{kinds}}}", "keep_default_na=False"]
+    if any(np.isnan(table.columns[column].values).any() for column in used):
         options += [f"na_values={sorted(MISSING)}"]
     lines = _listed("data = pd.read_csv(", options, ")")
     if state.model.rules.missing == "fill":
@@ -157,30 +145,32 @@ def _reading_with_knn_repl(state: State) -> list[str]:
 
 def _preparing(state: State, used: dict[int, Feature]) -> list[str]:
     rules, weights = state.model.rules, state.model.weights
-    numbers = [n for n, feature in used.items() if not feature.words]
     lines = ["prepare = make_column_transformer("]
-    if numbers:
-        steps = ["SimpleImputer(strategy='median')"] * (rules.missing == "fill") + SCALERS[
-            rules.scale
-        ]
-        if (weights[numbers] != 1).any() or not steps:
-            steps.append(
-                f"FunctionTransformer(lambda x: x * [{', '.join(map(format_number, weights[numbers]))}])"
-            )
-        names = (
-            "features" if len(numbers) == len(weights) else repr([used[n].name for n in numbers])
-        )
-        lines += _part(steps, names)
-    for n in [n for n in used if n not in numbers]:
-        steps = ["SimpleImputer(strategy='most_frequent')"] * (rules.missing == "fill")
-        steps += ["OneHotEncoder(handle_unknown='ignore', sparse_output=False)"]
-        # Two different words differ in two one-hot columns, and must be exactly one weight apart.
-        shrink = "" if rules.power == math.inf else f" / 2 ** (1 / {format_number(rules.power)})"
-        lines += _part(
-            [*steps, f"FunctionTransformer(lambda x: x * {format_number(weights[n])}{shrink})"],
-            repr([used[n].name]),
-        )
+    if numbers := [n for n, feature in used.items() if not feature.words]:
+        names = repr([used[n].name for n in numbers])
+        columns = "features" if len(numbers) == len(weights) else names
+        lines += _part(_number_steps(rules, weights[numbers]), columns)
+    for n, feature in used.items():
+        if feature.words:
+            lines += _part(_word_steps(rules, weights[n]), repr([feature.name]))
     return [*lines, ")"]
+
+
+def _number_steps(rules: Rules, weights: Floats) -> list[str]:
+    steps = ["SimpleImputer(strategy='median')"] if rules.missing == "fill" else []
+    steps += SCALERS[rules.scale]
+    if (weights != 1).any() or not steps:
+        factors = ", ".join(map(format_number, weights))
+        steps.append(f"FunctionTransformer(lambda x: x * [{factors}])")
+    return steps
+
+
+def _word_steps(rules: Rules, weight: float) -> list[str]:
+    """Two different words differ in two one-hot columns, and must be exactly one weight apart."""
+    steps = ["SimpleImputer(strategy='most_frequent')"] if rules.missing == "fill" else []
+    steps.append("OneHotEncoder(handle_unknown='ignore', sparse_output=False)")
+    shrink = "" if rules.power == math.inf else f" / 2 ** (1 / {format_number(rules.power)})"
+    return [*steps, f"FunctionTransformer(lambda x: x * {format_number(weight)}{shrink})"]
 
 
 def _part(steps: list[str], columns: str) -> list[str]:
@@ -208,13 +198,10 @@ def _asking(state: State) -> list[str]:
             "print(f'Accuracy: {scores.mean():.1%}')",
         ]
     query, dataset = state.last.query, state.dataset
-    own = None if query.line is None else dataset.row_on(query.line)
+    own = state.own_row(query)
+    drop = f"data = data.drop(data.index[{own}])  # line {query.line} does not vote"
     return [
-        *(
-            []
-            if own is None
-            else [f"data = data.drop(data.index[{own}])  # line {query.line} does not vote"]
-        ),
+        *([] if own is None else [drop]),
         "model.fit(data[features], data[label])",
         *_listed("values = [", list(map(repr, dataset.shown(query.values))), "]"),
         "query = pd.DataFrame([values], columns=features)",

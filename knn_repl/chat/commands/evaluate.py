@@ -1,6 +1,6 @@
 """/evaluate and /mistakes."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,20 +61,10 @@ def report(state: State, outcome: Outcome) -> Evaluation:
     truth, predicted, names = outcome.method.trial.truth, outcome.predicted, outcome.method.classes
     total, right, tied = len(truth), int((truth == predicted).sum()), int((predicted == TIE).sum())
     counts = np.bincount(truth, minlength=len(names))
-    scores = dict(
-        zip(
-            ("precision", "recall", "f1"),
-            evaluation.class_scores(truth, predicted, len(names)),
-            strict=True,
-        )
-    )
+    precision, recall, f1 = evaluation.class_scores(truth, predicted, len(names))
+    scores = {"precision": precision, "recall": recall, "f1": f1}
     cells = evaluation.confusion(truth, predicted, len(names))
     involved = sorted({number for cell in cells for number in cell} - {TIE})
-    every = dict.fromkeys((names[c] for c in involved), 0) if len(involved) <= 100 else {}
-    confusion = {names[c]: dict(every) for c in involved if counts[c]}
-    for (true, guess), count in cells.items():
-        if guess != TIE:
-            confusion[names[true]][names[guess]] = count
     commonest = _commonest_in_training(outcome)
     return Evaluation(
         method=outcome.method.description,
@@ -88,8 +78,8 @@ def report(state: State, outcome: Outcome) -> Evaluation:
         interval=evaluation.wilson_interval(right, total),
         baseline=float(counts[commonest] / total),
         commonest=names[commonest],
-        balanced_accuracy=float(np.nanmean(scores["recall"])),
-        confusion=confusion,
+        balanced_accuracy=float(np.nanmean(recall)),
+        confusion=_named_confusion(cells, {c: names[c] for c in involved}),
         ties={names[true]: count for (true, guess), count in cells.items() if guess == TIE},
         classes={
             names[c]: {"rows": int(counts[c])}
@@ -97,6 +87,18 @@ def report(state: State, outcome: Outcome) -> Evaluation:
             for c in involved
         },
     )
+
+
+def _named_confusion(
+    cells: dict[tuple[int, int], int], names: dict[int, str]
+) -> dict[str, dict[str, int]]:
+    """Zeros are written out, unless there are very many classes."""
+    zeros = dict.fromkeys(names.values(), 0) if len(names) <= 100 else {}
+    confusion = {names[true]: dict(zeros) for true in dict.fromkeys(true for true, _ in cells)}
+    for (true, guess), count in cells.items():
+        if guess != TIE:
+            confusion[names[true]][names[guess]] = count
+    return confusion
 
 
 def _commonest_in_training(outcome: Outcome) -> int:
@@ -129,28 +131,15 @@ def mistakes(chat: Conversation, arguments: Arguments) -> Replies:
     if not len(failed):
         yield Note("The last test had no mistakes.")
         return
-    rows = []
+    rows: list[list[Any]] = []
+    source = dataset.rows if trial.queries is None else trial.queries
     for place in failed[: rows_to_show(chat, arguments, len(failed))]:
-        values = (
-            dataset.rows[trial.tested[place]] if trial.queries is None else trial.queries[place]
-        )
-        guess = outcome.name(outcome.predicted[place]) or "(tie)"
-        rows.append(
-            [
-                int(method.lines[place]),
-                outcome.name(trial.truth[place]),
-                guess,
-                *dataset.shown(values),
-            ]
-        )
+        true, guess = outcome.name(trial.truth[place]), outcome.name(outcome.predicted[place])
+        values = dataset.shown(source[trial.tested[place]])
+        rows.append([int(method.lines[place]), true, guess or "(tie)", *values])
     caption = f"Wrong or tied with k={outcome.k}, tested on {method.description}:"
-    yield Table(
-        "mistakes",
-        caption,
-        ["line", "true", "predicted", *dataset.names],
-        rows,
-        len(failed) - len(rows),
-    )
+    headers = ["line", "true", "predicted", *dataset.names]
+    yield Table("mistakes", caption, headers, rows, len(failed) - len(rows))
     opener = f"row {rows[0][0]}" if trial.queries is None else "its values"
     if chat.gives_tips:
         yield Tip(f"To look into one, type {opener}, then {outcome.k} for k, then /why.")

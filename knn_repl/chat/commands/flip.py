@@ -10,7 +10,7 @@ from knn_repl.chat.conversation import Conversation, Replies
 from knn_repl.chat.state import Ballot
 from knn_repl.chat.tables import rows_to_show
 from knn_repl.core import TIE
-from knn_repl.core.arrays import Floats
+from knn_repl.core.arrays import Floats, Progress
 from knn_repl.core.exact import subtract
 from knn_repl.core.explain import first_flip, round_step
 from knn_repl.datasets.guesses import is_whole
@@ -21,54 +21,43 @@ VOTES_IN_ALL = 4000  # shared among the features; each gets from 50 to 1000 step
 
 
 def flip(chat: Conversation, arguments: Arguments) -> Replies:
-    """Try each feature in turn, outwards from the query."""
+    """Report the features that can alter the verdict, then those that cannot."""
     ballot = last_vote(chat)
     yield from changed_since(chat)
-    model, query, features = ballot.voters.model, ballot.query.values, ballot.dataset.features
+    rows, steady = _try_features(ballot, chat.report)
+    now = ballot.vote.winner or "a tie"
+    if rows:
+        caption = f"The smallest change of one feature that alters the verdict ({now}, "
+        headers = ["feature", "from", "to", "change", "verdict", "step"]
+        shown = rows[: rows_to_show(chat, arguments, len(rows))]
+        yield Table("flips", f"{caption}k={ballot.k}):", headers, shown, len(rows) - len(shown))
+    if steady:
+        yield Note(
+            f"The verdict stays {now} over the data's whole range of "
+            f"{counted(len(steady), 'feature')}: {listing(steady, 6)}."
+        )
+
+
+def _try_features(ballot: Ballot, progress: Progress) -> tuple[list[list[Any]], list[str]]:
+    """Move each feature in turn, outwards from the query."""
+    model, query = ballot.voters.model, ballot.query.values
     winner = TIE if ballot.vote.tied else model.classes.index(ballot.vote.winner)
     if np.isnan(query).any():  # the same vote, but from one classifier for all the steps
         model = model.changed(weights=model.weights * ~np.isnan(query))
     rows: list[list[Any]] = []
     steady = []
     for n in np.flatnonzero(~np.isnan(query)).tolist():
-        feature, (values, step) = features[n], _values_to_try(ballot, n)
+        feature, (values, step) = ballot.dataset.features[n], _values_to_try(ballot, n)
         found = first_flip(model, np.nan_to_num(query), ballot.k, winner, n, values)
-        chat.report((n + 1) / len(features))
+        progress((n + 1) / len(query))
         if found is None:
-            steady.append(
-                f"{feature.name} (steps of {format_number(step)})" if step else feature.name
-            )
+            steady.append(feature.name + (f" (steps of {format_number(step)})" if step else ""))
             continue
+        old, new = feature.shown(query[n]), feature.shown(found.value)
         change = f"{found.value - query[n]:+.10g}" if step else ""
         verdict = "(tie)" if found.winner == TIE else model.classes[found.winner]
-        rows.append(
-            [
-                feature.name,
-                feature.shown(query[n]),
-                feature.shown(found.value),
-                change,
-                verdict,
-                step or "",
-            ]
-        )
-    now = ballot.vote.winner or "a tie"
-    if rows:
-        caption = (
-            f"The smallest change of one feature that alters the verdict ({now}, k={ballot.k}):"
-        )
-        shown = rows[: rows_to_show(chat, arguments, len(rows))]
-        yield Table(
-            "flips",
-            caption,
-            ["feature", "from", "to", "change", "verdict", "step"],
-            shown,
-            len(rows) - len(shown),
-        )
-    if steady:
-        yield Note(
-            f"The verdict stays {now} over the data's whole range of "
-            f"{counted(len(steady), 'feature')}: {listing(steady, 6)}."
-        )
+        rows.append([feature.name, old, new, change, verdict, step or ""])
+    return rows, steady
 
 
 def _values_to_try(ballot: Ballot, n: int) -> tuple[Floats, float]:
@@ -77,9 +66,8 @@ def _values_to_try(ballot: Ballot, n: int) -> tuple[Floats, float]:
     column = ballot.voters.model.rows[:, n]
     if feature.words or feature.low == feature.high:
         return np.setdiff1d(column, [value])[:1000], 0
-    step = round_step(
-        feature.high - feature.low, min(1000, max(50, VOTES_IN_ALL // len(ballot.query.values)))
-    )
+    steps = min(1000, max(50, VOTES_IN_ALL // len(ballot.query.values)))
+    step = round_step(feature.high - feature.low, steps)
     if is_whole(column):
         step = max(step, 1.0)
     start = min(max(value, feature.low), feature.high)

@@ -66,14 +66,8 @@ def _list(chat: Conversation) -> Replies:
     rows = []
     for number, (name, path) in enumerate(built_in_lessons().items(), 1):
         own = read_lesson(path)
-        rows.append(
-            [
-                number,
-                name,
-                own.title,
-                ", ".join(_status(own, run) for run in runs if run["lesson"] == name),
-            ]
-        )
+        status = ", ".join(_status(own, run) for run in runs if run["lesson"] == name)
+        rows.append([number, name, own.title, status])
     yield Table("lessons", "", ["#", "name", "lesson", "progress" if runs else ""], rows)
     yield Note("/lesson 1 starts the first. Each takes five to ten minutes.")
 

@@ -25,13 +25,8 @@ def describe(chat: Conversation, arguments: Arguments) -> Replies:
     most = rows_to_show(chat, arguments, max(len(table.names), len(dataset.classes)), 32)
     numeric = [n for n, feature in enumerate(dataset.features) if not feature.words]
     columns = [_column_row(dataset, column) for column in range(len(table.names))[:most]]
-    yield Table(
-        "columns",
-        "",
-        ["column", "type", "missing", "part"],
-        columns,
-        len(table.names) - len(columns),
-    )
+    headers = ["column", "type", "missing", "part"]
+    yield Table("columns", "", headers, columns, len(table.names) - len(columns))
     if numeric:
         headers = ["feature", "min", "25%", "median", "75%", "max", "mean", "deviation"]
         spread = [[dataset.names[n], *_statistics(dataset.rows[:, n])] for n in numeric[:most]]
@@ -57,16 +52,11 @@ def _classes(dataset: Dataset, numeric: list[int], most: int) -> Table:
     counts, means = np.bincount(dataset.labels), []
     for feature in numeric:
         values = dataset.rows[:, feature]
-        known = np.bincount(dataset.labels, ~np.isnan(values))
-        means.append(
-            np.bincount(dataset.labels, np.nan_to_num(values)) / np.where(known, known, np.nan)
-        )
+        known = np.bincount(dataset.labels, ~np.isnan(values)).tolist()
+        totals = np.bincount(dataset.labels, np.nan_to_num(values)).tolist()
+        means.append([total / n if n else None for total, n in zip(totals, known, strict=True)])
     rows = [
-        [
-            dataset.classes[c],
-            int(counts[c]),
-            *(None if np.isnan(m[c]) else float(m[c]) for m in means),
-        ]
+        [dataset.classes[c], int(counts[c]), *(own[c] for own in means)]
         for c in np.argsort(-counts, kind="stable")[:most]
     ]
     headers = [dataset.label_name, "rows", *(dataset.names[feature] for feature in numeric)]

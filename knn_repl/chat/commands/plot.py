@@ -3,7 +3,7 @@
 import os
 from importlib import import_module
 
-from knn_repl.chat.arguments import Arguments
+from knn_repl.chat.arguments import Arguments, listed_names
 from knn_repl.chat.commands import COMMANDS
 from knn_repl.chat.commands.evaluate import report, run_test
 from knn_repl.chat.commands.tune import k_range, score_ks
@@ -11,7 +11,6 @@ from knn_repl.chat.conversation import Conversation, Replies
 from knn_repl.chat.files import write_atomically
 from knn_repl.chat.live import LiveView, subject_of
 from knn_repl.chat.methods import read_method
-from knn_repl.datasets.options import names
 from knn_repl.datasets.spelling import find, position
 from knn_repl.plots import build, characters
 from knn_repl.plots.choose import best_features, best_pair
@@ -28,40 +27,35 @@ USUAL_TEST = Arguments([], {}, [])
 def plot(chat: Conversation, arguments: Arguments) -> Replies:
     """Draw in characters, or write the file that to= names."""
     kind, features = _request(chat, arguments.words)
-    if (name := arguments.options.get("to")) is None:
-        columns, lines = chat.window
-        picture = characters.draw(
-            _scene(chat, kind, features), columns, min(lines - 3, columns // 2)
-        )
-        yield Drawing(
-            kind,
-            picture,
-            LiveView(chat, features or best_pair(chat.state.model)) if kind == "regions" else None,
-        )
+    if name := arguments.options.get("to"):
+        _write(chat, kind, features, name, arguments.force)
+        yield Note(f"Wrote {name}.")
         return
+    columns, lines = chat.window
+    picture = characters.draw(_scene(chat, kind, features), columns, min(lines - 3, columns // 2))
+    live = LiveView(chat, features or best_pair(chat.state.model)) if kind == "regions" else None
+    yield Drawing(kind, picture, live)
+
+
+def _write(chat: Conversation, kind: str, features: list[int], name: str, force: bool) -> None:
     ending = os.path.splitext(name)[1][1:].lower()
     if ending not in DRAWERS:
         raise Refusal(
             "/plot writes .png, .svg, .pdf or .html. End the name in to= with one of them."
         )
-    target = chat.files.destination(name, arguments.force)
+    target = chat.files.destination(name, force)
     try:
         drawer = import_module(f"knn_repl.plots.{DRAWERS[ending]}")
     except ImportError:
         raise missing_extra(f"Writing .{ending}", "plot") from None
     write_atomically(target, drawer.render(_scene(chat, kind, features), ending))
-    yield Note(f"Wrote {name}.")
 
 
 def _request(chat: Conversation, words: list[str]) -> tuple[str, list[int]]:
     """The kind of plot, and the features that were asked for."""
     dataset = chat.state.dataset
     kind = words[0].lower() if words and words[0].lower() in KINDS else "scatter"
-    typed = [
-        part
-        for word in words[kind != "scatter" :]
-        for part in ([word] if word in dataset.names else names(word))
-    ]
+    typed = listed_names(words[kind != "scatter" :], dataset.names)
     most = {"scatter": 2, "regions": 2, "pairs": MOST_PAIRED}.get(kind, 0)
     if len(typed) > most:
         raise COMMANDS["plot"].misuse(typed[most])
@@ -108,11 +102,8 @@ def _confusion(chat: Conversation) -> Matrix:
     """The last /evaluate if the settings are still its own, or else the usual one."""
     state, outcome = chat.state, chat.state.outcome
     if outcome is None or outcome.model is not state.model:
-        outcome = run_test(
-            chat, read_method(chat, USUAL_TEST, state.model, state.dataset.lines), str(state.k)
-        )
-    test = report(state, outcome)
-    title = (
-        f"{state.dataset.opened.name}: {test.accuracy:.1%} right with k={test.k}, on {test.method}"
-    )
+        method = read_method(chat, USUAL_TEST, state.model, state.dataset.lines)
+        outcome = run_test(chat, method, str(state.k))
+    test, name = report(state, outcome), state.dataset.opened.name
+    title = f"{name}: {test.accuracy:.1%} right with k={test.k}, on {test.method}"
     return build.confusion(title, test.confusion, test.ties)

@@ -46,14 +46,8 @@ def predict(chat: Conversation, arguments: Arguments) -> Replies:
     else:
         shown = rows_to_show(chat, arguments, len(new.queries))
         rows = [list(row) for row in zip(new.table.lines[:shown].tolist(), *columns, strict=False)]
-        yield Table(
-            "predictions",
-            "",
-            ["line", *headers],
-            rows,
-            len(new.queries) - shown,
-            "to=out.csv or show=all",
-        )
+        hidden, more = len(new.queries) - shown, "to=out.csv or show=all"
+        yield Table("predictions", "", ["line", *headers], rows, hidden, more)
     statuses = Counter(results[2])
     yield Note(
         f"{counted(len(new.queries), 'row')} with k={k}: {statuses['ok']:,} classified, "
@@ -69,11 +63,8 @@ def _results(chat: Conversation, new: NewRows, k: int) -> list[list[str]]:
     queries = new.queries[usable]
     if model.rules.missing == "fill":
         queries = fill(queries, model.typical)
-    results, names, done = (
-        np.full((3, len(new.queries)), "", object),
-        np.array(model.classes, object),
-        0,
-    )
+    results = np.full((3, len(new.queries)), "", object)
+    names, done = np.array(model.classes, object), 0
 
     @lru_cache(maxsize=4096)
     def written(votes: tuple[float, ...]) -> str:

@@ -1,16 +1,15 @@
 """/features, /k, /set and /weight."""
 
-from knn_repl.chat.arguments import Arguments, whole_number
+from knn_repl.chat.arguments import Arguments, listed_names, whole_number
 from knn_repl.chat.commands import COMMANDS
-from knn_repl.chat.commands.load import summary
 from knn_repl.chat.conversation import Conversation, Replies
-from knn_repl.chat.state import State, train
+from knn_repl.chat.state import State
+from knn_repl.chat.summary import summary
 from knn_repl.chat.voting import hold_vote, largest_k
 from knn_repl.core.rules import CHOICES
 from knn_repl.datasets.dataset import build_dataset
 from knn_repl.datasets.numbers import parse_number
 from knn_repl.datasets.opening import columns_named
-from knn_repl.datasets.options import names
 from knn_repl.datasets.spelling import find, position
 from knn_repl.refusal import Refusal, unknown
 from knn_repl.replies import Note, Table
@@ -39,16 +38,13 @@ def features(chat: Conversation, arguments: Arguments) -> Replies:
             "features", "/features A B chooses, by name or number.", ["#", "column", "part"], rows
         )
         return
-    words = (
-        [arguments.path()] if position(arguments.path(), columns) is not None else arguments.words
-    )
-    parts_typed = [part for word in words for part in ([word] if word in columns else names(word))]
+    one_name = position(arguments.path(), columns) is not None
+    parts_typed = listed_names([arguments.path()] if one_name else arguments.words, columns)
     if not parts_typed:
-        raise COMMANDS["features"].misuse(words[0])
+        raise COMMANDS["features"].misuse(arguments.words[0])
     opened = dataset.opened._replace(features=columns_named(parts_typed, columns))
-    weights = dict(zip(dataset.names, state.model.weights.tolist(), strict=True))
     dataset = build_dataset(opened, dataset.label, state.model.rules.missing == "fill")
-    model = train(dataset, state.model.rules, weights)
+    model = state.retrained(dataset, state.model.rules)
     chat.state = State(dataset, model, min(state.k, len(dataset.lines)), state.seed)
     yield from summary(chat.state, with_reading=False)
 
@@ -103,13 +99,10 @@ def _change(chat: Conversation, name: str, typed: str) -> Replies:
     power = parse_number(typed) if name == "metric" else None
     if typed not in CHOICES[name] and not (power and power >= 1):
         raise Refusal(f"{name} must be {_choices(name)}, not '{clipped(typed, 20)}'.")
-    rules, dataset = state.model.rules._replace(**{name: power or typed}), state.dataset  # type: ignore[arg-type]
+    rules, dataset = state.model.rules.changed(**{name: power or typed}), state.dataset
     if name == "missing":
         dataset = build_dataset(dataset.opened, dataset.label, typed == "fill")
-    model = train(
-        dataset, rules, dict(zip(dataset.names, state.model.weights.tolist(), strict=True))
-    )
-    k = min(state.k, len(dataset.lines))
+    model, k = state.retrained(dataset, rules), min(state.k, len(dataset.lines))
     chat.state = state._replace(dataset=dataset, model=model, k=k, offered_k=None, tuning=None)
     yield Note(f"{name} is now {typed}.{_vote_again(chat)}")
     if name == "missing":
@@ -126,21 +119,16 @@ def set_weight(chat: Conversation, arguments: Arguments) -> Replies:
         return
     if len(words) < 2:
         raise COMMANDS["weight"].misuse()
-    feature, weight = (
-        find(arguments.path(0, -1), state.dataset.names, "feature"),
-        parse_number(words[-1]),
-    )
+    feature = find(arguments.path(0, -1), state.dataset.names, "feature")
+    weight = parse_number(words[-1])
     if weight is None or not 0 <= weight <= 1e12:
         raise Refusal(f"A weight must be a number from 0 to 1e12, not '{clipped(words[-1], 20)}'.")
     weights[feature] = weight
     if not weights.any():
         raise Refusal("With every weight at 0, all rows are equally near. Keep one above 0.")
-    chat.state = state._replace(
-        model=state.model.changed(weights=weights), offered_k=None, tuning=None
-    )
-    yield Note(
-        f"{state.dataset.names[feature]} now counts x{format_number(weight)}.{_vote_again(chat)}"
-    )
+    model, name = state.model.changed(weights=weights), state.dataset.names[feature]
+    chat.state = state._replace(model=model, offered_k=None, tuning=None)
+    yield Note(f"{name} now counts x{format_number(weight)}.{_vote_again(chat)}")
 
 
 def _vote_again(chat: Conversation) -> str:

@@ -1,6 +1,7 @@
 """/tune: score every k, and with `all` every scale, metric and voting."""
 
 from itertools import product
+from typing import Any
 
 from knn_repl.chat.arguments import Arguments, span, whole_number
 from knn_repl.chat.conversation import Conversation, Replies
@@ -13,6 +14,7 @@ from knn_repl.replies import Note, Table, Tuning
 
 USUAL_LAST_K = 30
 VARIED = ("scale", "metric", "voting")
+VARIANTS = list(product(*(CHOICES[name] for name in VARIED)))
 
 
 def tune(chat: Conversation, arguments: Arguments) -> Replies:
@@ -20,15 +22,15 @@ def tune(chat: Conversation, arguments: Arguments) -> Replies:
     state, everything = chat.state, "all" in map(str.lower, arguments.words)
     model, lines, reserved = state.model, state.dataset.lines, None
     if "test" in arguments.options:
-        reserved = splits.holdout(
-            model.labels, part_size(arguments.options["test"], len(lines)), state.seed
-        )
+        size = part_size(arguments.options["test"], len(lines))
+        reserved = splits.holdout(model.labels, size, state.seed)
         rest = splits.others(reserved, len(lines))
         model, lines = model.changed(keep=rest), lines[rest]
     ranges = [word for word in arguments.words if span(word)]
     method = read_method(chat, arguments.without("all", *ranges[:1]), model, lines)
     ks = k_range(ranges[0] if ranges else None, method.trial.training_rows(len(lines)))
-    tuning = score_ks(chat, model, method, ks, part_of(chat.report, 0, 12 if everything else 1))
+    share = 1 + len(VARIANTS) // 2 if everything else 1  # score_ks does the work of two variants
+    tuning = score_ks(chat, model, method, ks, part_of(chat.report, 0, share))
     chat.state = state._replace(k=tuning.best_k, offered_k=None, tuning=tuning)
     yield tuning
     yield from map(Note, method.warnings)
@@ -55,43 +57,32 @@ def score_ks(
     tested = evaluation.scores(model, method.trial, ks, part_of(progress, 0, 2))
     if len(method.trial.splits) == 1:
         model = model.changed(keep=splits.others(method.trial.tested, len(model.rows)))
-    trained = evaluation.scores(
-        model, evaluation.on_training_rows(model.labels), ks, part_of(progress, 1, 2)
-    )
+    own_rows = evaluation.on_training_rows(model.labels)
+    trained = evaluation.scores(model, own_rows, ks, part_of(progress, 1, 2))[:, 0].tolist()
     total = len(method.lines)
     scores = [
         {"k": k, "right": right, "wrong": wrong, "tied": tied, "accuracy": right / total,
          "training_accuracy": own / len(model.rows)}
-        for k, (right, wrong, tied), own in zip(ks, tested.tolist(), trained[:, 0].tolist(), strict=True)
+        for k, (right, wrong, tied), own in zip(ks, tested.tolist(), trained, strict=True)
     ]  # fmt: skip
     settings = {**model.rules._asdict(), "weights": chat.state.weights()}
     return Tuning(method.description, settings, ks[int(tested[:, 0].argmax())], total, scores)
 
 
 def _rank_settings(chat: Conversation, model: Classifier, method: Method, ks: range) -> Replies:
-    combinations = list(product(*(CHOICES[name] for name in VARIED)))
-    rows = []
-    for number, values in enumerate(combinations):
-        variant = model.changed(**dict(zip(VARIED, values, strict=True)))  # type: ignore[arg-type]
-        right = evaluation.scores(
-            variant, method.trial, ks, part_of(chat.report, number + 2, len(combinations) + 2)
-        )[:, 0]
-        best = int(right.argmax())
-        rows.append((-int(right[best]), number, ks[best]))
-    table = [
-        [*combinations[number], k, -score, f"{-score / len(method.lines):.1%}"]
-        for score, number, k in sorted(rows)
-    ]
-    yield Table(
-        "ranking", "Every setting with its best k:", [*VARIED, "k", "right", "accuracy"], table
-    )
-    changes = [
-        f"/set {name} {value}"
-        for name, value in zip(VARIED, table[0], strict=False)
-        if getattr(model.rules, name) != value
-    ]
-    if changes:
-        yield Note(f"To use the winner: {', '.join(changes)}, /k {table[0][3]}")
+    rows: list[list[Any]] = []
+    for number, values in enumerate(VARIANTS):
+        variant = model.with_rules(**dict(zip(VARIED, values, strict=True)))
+        progress = part_of(chat.report, number + 2, len(VARIANTS) + 2)
+        right = evaluation.scores(variant, method.trial, ks, progress)[:, 0]
+        best = int(right.max())
+        rows.append([*values, ks[int(right.argmax())], best, f"{best / len(method.lines):.1%}"])
+    rows.sort(key=lambda row: -row[-2])
+    headers = [*VARIED, "k", "right", "accuracy"]
+    yield Table("ranking", "Every setting with its best k:", headers, rows)
+    winner, now = dict(zip(headers, rows[0], strict=True)), model.rules._asdict()
+    if changes := [f"/set {name} {winner[name]}" for name in VARIED if winner[name] != now[name]]:
+        yield Note(f"To use the winner: {', '.join(changes)}, /k {winner['k']}")
 
 
 def _optimism() -> Note:

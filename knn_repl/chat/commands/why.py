@@ -2,7 +2,6 @@
 
 import math
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 
@@ -32,9 +31,8 @@ def changed_since(chat: Conversation) -> Replies:
     """Warn if the last vote was held under other settings."""
     then, now = last_vote(chat).voters.model, chat.state.model
     if then.rules != now.rules or (then.weights != now.weights).any():
-        yield Note(
-            f"This is about the last vote, before the settings changed. /k {last_vote(chat).k} votes again."
-        )
+        again = f"/k {last_vote(chat).k} votes again."
+        yield Note(f"This is about the last vote, before the settings changed. {again}")
 
 
 def why(chat: Conversation, arguments: Arguments) -> Replies:
@@ -50,38 +48,34 @@ def why(chat: Conversation, arguments: Arguments) -> Replies:
 
 def _neighbours(chat: Conversation, arguments: Arguments, ballot: Ballot) -> Table:
     vote, (model, lines), dataset = ballot.vote, ballot.voters, ballot.dataset
-    given, labels = explain.ballots(model, vote, ballot.k), model.labels[vote.neighbours]
-    group = np.arange(len(labels))
-    if len(labels) > MOST_LISTED:
-        group = vote.distances.searchsorted(vote.distances) * len(model.classes) + labels
-    _, first, member_of, sizes = np.unique(
-        group, return_index=True, return_inverse=True, return_counts=True
-    )
-    totals, order = np.bincount(member_of, given), first.argsort()
-    with_values = (
-        len(dataset.features) <= MOST_VALUES or not chat.abridged or "show" in arguments.options
-    )
-    rows: list[list[Any]] = []
-    for number in order[: rows_to_show(chat, arguments, len(order))]:
-        place, others = first[number], int(sizes[number]) - 1
+    groups, digits = _groups(ballot), 4 if chat.abridged else 17
+    in_full = not chat.abridged or "show" in arguments.options
+    features = len(dataset.features) if in_full or len(dataset.features) <= MOST_VALUES else 0
+    rows = []
+    for place, size, votes in groups[: rows_to_show(chat, arguments, len(groups))]:
         row = vote.neighbours[place]
-        line = f"{lines[row]} and {others:,} more" if others else int(lines[row])
-        measures = [
-            float(vote.distances[place]),
-            model.classes[labels[place]],
-            float(totals[number]),
-        ]
-        if chat.abridged:
-            measures[::2] = [
-                float(format_number(value, 4)) for value in (vote.distances[place], totals[number])
-            ]
-        rows.append([line, *(dataset.shown(model.rows[row]) if with_values else []), *measures])
+        line = f"{lines[row]} and {size - 1:,} more" if size > 1 else int(lines[row])
+        distance, votes = (float(format_number(x, digits)) for x in (vote.distances[place], votes))
+        values = dataset.shown(model.rows[row])[:features]
+        rows.append([line, *values, distance, model.classes[model.labels[row]], votes])
     caption = f"The {counted(ballot.k, 'nearest row')}" if ballot.k > 1 else "The nearest row"
-    caption += (
-        f", and {len(labels) - ballot.k:,} more just as far:" if len(labels) > ballot.k else ":"
-    )
-    headers = ["line", *(dataset.names if with_values else []), "distance", "class", "vote"]
-    return Table("neighbours", caption, headers, rows, len(order) - len(rows))
+    if extra := len(vote.neighbours) - ballot.k:
+        caption += f", and {extra:,} more just as far"
+    headers = ["line", *dataset.names[:features], "distance", "class", "vote"]
+    return Table("neighbours", f"{caption}:", headers, rows, len(groups) - len(rows))
+
+
+def _groups(ballot: Ballot) -> list[tuple[int, int, float]]:
+    """For each line of the table: its first neighbour's place, how many it holds, their votes."""
+    vote, model = ballot.vote, ballot.voters.model
+    group = np.arange(len(vote.neighbours))
+    if len(group) > MOST_LISTED:
+        level = vote.distances.searchsorted(vote.distances)
+        group = level * len(model.classes) + model.labels[vote.neighbours]
+    _, first, member_of = np.unique(group, return_index=True, return_inverse=True)
+    sizes = np.bincount(member_of)
+    votes = np.bincount(member_of, explain.ballots(model, vote, ballot.k))
+    return sorted(zip(first.tolist(), sizes.tolist(), votes.tolist(), strict=True))
 
 
 def _pictures(ballot: Ballot, width: int, columns: int) -> Drawing:
@@ -153,34 +147,30 @@ def _runs_of_k(ballot: Ballot) -> list[Record]:
     model = ballot.voters.model
     ks = range(max(1, ballot.k - 20), min(len(model.rows), max(15, ballot.k + 10)) + 1)
     winners = explain.winners_by_k(model, ballot.query.values, ks).tolist()
-    runs = [
-        (winner, [k for k, _ in run])
-        for winner, run in groupby(zip(ks, winners, strict=True), lambda p: p[1])
-    ]
-    return [
-        {"first": run[0], "last": run[-1], "winner": None if w == TIE else model.classes[w]}
-        for w, run in runs
-    ]
+    runs, first = [], ks.start
+    for winner, alike in groupby(winners):
+        last = first + len(list(alike)) - 1
+        name = None if winner == TIE else model.classes[winner]
+        runs.append({"first": first, "last": last, "winner": name})
+        first = last + 1
+    return runs
 
 
 def _other_tools(ballot: Ballot) -> list[Record]:
     """What the tie rules of the textbook, scikit-learn and R would answer, where it differs."""
     model, query, ours = ballot.voters.model, ballot.query.values, ballot.vote
-    in_order = model.changed(equidistant="first", ties="ask").classify(query, ballot.k)
+    in_order = model.with_rules(equidistant="first", ties="ask").classify(query, ballot.k)
     met = [model.classes[label] for label in model.labels[in_order.neighbours]]
+    met_first = next((name for name in met if name in in_order.tied), None)
     numbers = all(parse_number(name) is not None for name in in_order.tied)
-    answers = {
-        "textbook": (in_order, next((name for name in met if name in in_order.tied), None)),
-        "scikit-learn": (
-            in_order,
-            min(in_order.tied, key=lambda n: (parse_number(n) if numbers else 0, n), default=None),
-        ),
+    by_sort = sorted(in_order.tied, key=lambda name: (parse_number(name) if numbers else 0, name))
+    answers = {  # each tool's vote, and its pick if that is a tie
+        "textbook": (in_order, met_first),
+        "scikit-learn": (in_order, next(iter(by_sort), None)),
     }
     if model.rules.voting == "uniform":  # R's knn has no distance voting
-        answers["R"] = (
-            model.changed(equidistant="all", ties="ask").classify(query, ballot.k),
-            None,
-        )
+        all_vote = model.with_rules(equidistant="all", ties="ask").classify(query, ballot.k)
+        answers["R"] = (all_vote, None)
     return [
         {"tool": tool, "winner": vote.winner or pick, "tied": vote.tied, "votes": vote.votes,
          "rules": ["equidistant"] * (vote.votes != ours.votes) + ["ties"] * bool(vote.tied)}

@@ -34,28 +34,24 @@ def look_up(path: str, facts: Record) -> Any:
     """Follow `vote.votes.0.name`: keys, positions from 0 or from -1, and `count`."""
     value: Any = facts
     for key in path.split("."):
-        entries = (
-            [{"name": k, "value": v} for k, v in value.items()]
-            if isinstance(value, dict)
-            else value
-        )
-        is_list = isinstance(entries, list | tuple)
-        if (
-            is_list
-            and re.fullmatch(r"-?[0-9]{1,6}", key)
-            and -len(entries) <= int(key) < len(entries)
-        ):
-            value = entries[int(key)]
-        elif isinstance(value, dict) and key in value:
-            value = value[key]
-        elif is_list and key == "count":
-            value = len(entries)
-        else:
-            known = list(value) if isinstance(value, dict) else []
-            raise Refusal(
-                f"{{{path}}}: {unknown('fact', key, known, '' if known else 'It has no value here.')}"
-            )
+        try:
+            value = _part(value, key)
+        except Refusal as refusal:
+            raise Refusal(f"{{{path}}}: {refusal}") from None
     return value
+
+
+def _part(value: Any, key: str) -> Any:
+    named = value if isinstance(value, dict) else {}
+    entries = [{"name": name, "value": own} for name, own in named.items()] or value
+    is_list = isinstance(value, list | tuple | dict)
+    if is_list and re.fullmatch(r"-?[0-9]{1,6}", key) and -len(value) <= int(key) < len(value):
+        return entries[int(key)]
+    if key in named:
+        return named[key]
+    if is_list and key == "count":
+        return len(value)
+    raise unknown("fact", key, named, "" if named else "It has no value here.")
 
 
 def fill(template: str, facts: Record) -> str:

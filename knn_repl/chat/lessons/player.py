@@ -69,9 +69,8 @@ class Player(NamedTuple):
         elif self.quiz:
             yield from self._heard(text)._judge(chat, self.quiz, text)
         else:
-            raise Refusal(
-                f"This step waits for {'/load' if self.step.kind == 'load' else self.to_type[0]}. Type that, or /skip."
-            )
+            wanted = "/load" if self.step.kind == "load" else self.to_type[0]
+            raise Refusal(f"This step waits for {wanted}. Type that, or /skip.")
 
     def awaits(self, text: str) -> bool:
         """Whether this is the line that a `run` or `load` step asks for."""
@@ -149,11 +148,8 @@ class Player(NamedTuple):
 
     def _take_over(self, chat: Conversation, finished: bool = False) -> Replies:
         """Put the student where the lesson is, whatever they tried meanwhile, and save."""
-        chat.lesson, chat.loaded, chat.unlabelled = (
-            None if finished else self,
-            self.stage.state,
-            None,
-        )
+        chat.lesson = None if finished else self
+        chat.loaded, chat.unlabelled = self.stage.state, None
         if finished:
             chat.drop_query()
         if self.file and self.answers:
@@ -200,9 +196,8 @@ def _same_line(typed: str, wanted: str) -> bool:
 
     def parts(line: str) -> tuple[list[str], list[str]]:
         words = [word.rstrip(",") for word in tokens(line.lower())]
-        return [word for word in words if "=" not in word], sorted(
-            word for word in words if "=" in word
-        )
+        options = sorted(word for word in words if "=" in word)
+        return [word for word in words if "=" not in word], options
 
     return parts(typed) == parts(wanted)
 

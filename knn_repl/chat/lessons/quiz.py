@@ -16,6 +16,11 @@ from knn_repl.replies import Record
 from knn_repl.wording import format_number, format_votes, listing
 
 Mistake = tuple[Any, str]  # a wrong answer, and what to say about it
+OTHER_RULES = {
+    "scale none": "That is the answer before scaling.",
+    "equidistant first": "That takes equally far rows in file order. Here they share.",
+    "equidistant all": "That gives every equally far row a whole vote. Here they share.",
+}
 
 
 class Quiz(NamedTuple):
@@ -57,44 +62,31 @@ def make_quiz(step: Step, stage: Stage, watcher: Conversation) -> Quiz:
             result["votes"], classes, written + [(other["votes"], said) for other, said in others]
         )
     mistakes = written + [(other["winner"], said) for other, said in others]
-    mistakes.append(
-        (
-            next(iter(stage.state.dataset.class_counts())),
-            "That is the commonest class, but only the neighbours vote.",
-        )
-    )
+    commonest = next(iter(stage.state.dataset.class_counts()))
+    mistakes.append((commonest, "That is the commonest class, but only the neighbours vote."))
     return _class(result["winner"], classes, mistakes)
 
 
 def _choice(step: Step, facts: Record) -> Quiz:
     texts = [fill(option["text"], facts) for option in step.options]
     claims = [option.get("right", False) for option in step.options]
-    right = [
-        n
-        for n, claim in enumerate(claims, 1)
-        if (holds(claim, facts) if isinstance(claim, str) else claim)
-    ]
+    truths = [holds(claim, facts) if isinstance(claim, str) else claim for claim in claims]
+    right = [n for n, true in enumerate(truths, 1) if true]
     if len(right) != 1:
         raise Refusal(
             f"Exactly one option must be right, but {len(right)} are. Check the right keys."
         )
+    known = {text.lower(): n for n, text in enumerate(texts, 1)}
+    known |= {str(n): n for n in range(1, len(texts) + 1)}
 
     def matches(text: str, option: int) -> bool:
-        known = {text.lower(): n for n, text in enumerate(texts, 1)} | {
-            str(n): n for n in range(1, len(texts) + 1)
-        }
         if (chosen := known.get(text.lower().rstrip(".)"), known.get(text.lower()))) is None:
             raise Refusal(f"Answer with a number from 1 to {len(texts)}, or type /hint or /skip.")
         return chosen == option
 
     mistakes = [(n, fill(option.get("say", ""), facts)) for n, option in enumerate(step.options, 1)]
-    return Quiz(
-        right[0],
-        str(right[0]),
-        mistakes,
-        matches,
-        [f"  {n}  {text}" for n, text in enumerate(texts, 1)],
-    )
+    menu = [f"  {n}  {text}" for n, text in enumerate(texts, 1)]
+    return Quiz(right[0], str(right[0]), mistakes, matches, menu)
 
 
 def _number(right: Any, mistakes: list[Mistake], percent: bool = False) -> Quiz:
@@ -109,10 +101,8 @@ def _number(right: Any, mistakes: list[Mistake], percent: bool = False) -> Quiz:
                 f"Answer with a number{', such as 80%' * percent}, or type /hint or /skip."
             )
         if percent:  # 95, 95% and 0.95 all mean the same
-            return (
-                abs((100 * given if given <= 1 and "%" not in text else given) - 100 * value)
-                <= 0.5 + 1e-9
-            )
+            given *= 100 if given <= 1 and "%" not in text else 1
+            return abs(given - 100 * value) <= 0.5 + 1e-9
         if isinstance(value, int):
             return given == value
         return math.isclose(given, value, rel_tol=0.01) or given == float(f"{value:.2g}")
@@ -133,10 +123,7 @@ def _distance_mistakes(why: Record) -> Iterator[Mistake]:
     ]
     if why["metric"] == "euclidean":
         yield why["total"], "That is the squared distance. Take its square root."
-        yield (
-            float(sum(gaps)),
-            "That is the sum of the gaps, the Manhattan distance. Square them first.",
-        )
+        yield float(sum(gaps)), "That sums the gaps: the Manhattan distance. Square them first."
     else:
         yield math.hypot(*gaps), "That is the Euclidean distance, but another metric is set."
     missed = "weighting" if why["scale"] == "none" else "scaling"
@@ -150,19 +137,7 @@ def _other_votes(
     """The same query as a student who slips would count it."""
     k = result["k"]
     slips = [(["/k 1"], "That is the answer for k=1, where only the nearest row votes.")]
-    slips.append((["/set scale none", f"/k {k}"], "That is the answer before scaling."))
-    slips.append(
-        (
-            ["/set equidistant first", f"/k {k}"],
-            "That takes equally far rows in file order. Here they share.",
-        )
-    )
-    slips.append(
-        (
-            ["/set equidistant all", f"/k {k}"],
-            "That gives every equally far row a whole vote. Here they share.",
-        )
-    )
+    slips += [([f"/set {setting}", f"/k {k}"], said) for setting, said in OTHER_RULES.items()]
     for other in (k - 1, k + 1):
         if stage.state and 1 < other < len(stage.state.dataset.lines):
             slips.append(([f"/k {other}"], f"That is the answer for k={other}."))

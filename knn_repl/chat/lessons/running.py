@@ -49,7 +49,8 @@ def _first_player(chat: Conversation, lesson: Lesson, name: str) -> Player:
         raise Refusal(f"{lesson.path.name}, data: {refusal}") from None
     if stage.unlabelled:
         raise Refusal(
-            f"{lesson.path.name}, data: {lesson.data} needs a label. Add label= to it, or give it a card."
+            f"{lesson.path.name}, data: {lesson.data} needs a label. "
+            "Add label= to it, or give it a card."
         )
     file = progress.new_file() if chat.keeps_progress else None
     return Player(lesson, name, f"{checksum(lesson.path)} {lesson.data}", stage, file)
@@ -63,9 +64,8 @@ def _resumed(chat: Conversation, player: Player, run: Record) -> Player | None:
     try:
         list(player._replace(file=None).advance(again))
         for line in run["answers"]:
-            if again.lesson and (
-                not line.startswith("/") or line == "/skip" or again.lesson.awaits(line)
-            ):
+            is_answer = not line.startswith("/") or line == "/skip"
+            if again.lesson and (is_answer or again.lesson.awaits(line)):
                 list(again.lesson.hear(again, line))
     except Refusal:
         return None

@@ -64,7 +64,8 @@ def read_lesson(path: Path) -> Lesson:
     given = read_toml(path)
     if given.get("format", FORMAT) != FORMAT:
         raise Refusal(
-            f"{path.name} is in lesson format {given['format']}; this version reads {FORMAT}. Update knn_repl."
+            f"{path.name} is in lesson format {given['format']}; "
+            f"this version reads {FORMAT}. Update knn_repl."
         )
     check_keys(given, LESSON_KEYS, path.name)
     for key in ("title", "data", "step"):

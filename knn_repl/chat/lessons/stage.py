@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from knn_repl.chat.commands.load import summary
 from knn_repl.chat.conversation import Conversation
 from knn_repl.chat.files import Files
 from knn_repl.chat.lessons.facts import facts_of, fill, holds
 from knn_repl.chat.lessons.script import Step
 from knn_repl.chat.state import State
+from knn_repl.chat.summary import summary
 from knn_repl.datasets.opening import Opened
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Record, Reply, SaveRequest
@@ -31,11 +31,8 @@ class Stage(NamedTuple):
         with tempfile.TemporaryDirectory() as sandbox:
             chat = Conversation(Files(*self.folders, sandbox=Path(sandbox)))
             chat.loaded, chat.unlabelled, chat.backstage = self.state, self.unlabelled, True
-            chat.window, chat.abridged, chat.report = (
-                watcher.window,
-                watcher.abridged,
-                watcher.report,
-            )
+            chat.window, chat.abridged = watcher.window, watcher.abridged
+            chat.report = watcher.report
             replies = [reply for line in lines for reply in chat.carry_out(line)]
         if chat.finished or any(isinstance(reply, SaveRequest) for reply in replies):
             raise Refusal("A lesson cannot use /quit or /save. Remove that line.")
@@ -43,9 +40,8 @@ class Stage(NamedTuple):
 
     def with_state(self, state: State | None) -> "Stage":
         """Move to a state, and keep the {data...} facts true of it."""
-        if state is None or (
-            self.state and state.model is self.state.model and state.k == self.state.k
-        ):
+        before = (self.state.model, self.state.k) if self.state else None
+        if state is None or (state.model, state.k) == before:
             return self._replace(state=state)
         data, lines = facts_of([next(summary(state))]), state.dataset.lines
         data |= {"first_line": int(lines[0]), "most_rows": len(lines) * 9 // 10}

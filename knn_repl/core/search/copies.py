@@ -51,7 +51,6 @@ class Copies:
 
 def _stable_order(values: Floats, distinct: Floats) -> Ints:
     """A stable argsort. With few distinct values numpy can use its much faster radix sort."""
-    few = len(distinct) < 1 << 16
-    return (distinct.searchsorted(values).astype(np.uint16) if few else values).argsort(
-        kind="stable"
-    )
+    if len(distinct) < 1 << 16:
+        return distinct.searchsorted(values).astype(np.uint16).argsort(kind="stable")
+    return values.argsort(kind="stable")

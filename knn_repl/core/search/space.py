@@ -75,9 +75,8 @@ class Space:
         share = np.minimum(stretch / before, 1)
         if self.squashes:  # moving z by m multiplies the logistic slope by at least exp(-m)
             reach = self.spans[self.used] * np.abs(stretch - before)
-            share *= np.exp(
-                -reach - np.abs(own.centre[:, 0] - shared.centre)[:, self.used] * stretch
-            )
+            shift = np.abs(own.centre[:, 0] - shared.centre)[:, self.used] * stretch
+            share *= np.exp(-reach - shift)
         least: Floats = share.min(axis=1)
         return least
 
