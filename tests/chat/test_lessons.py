@@ -1,0 +1,172 @@
+"""Playing lessons, writing them, and saving progress."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from knn_repl.chat.files import user_folder
+from knn_repl.chat.lessons.script import built_in_lessons
+from knn_repl.consoles.check import check_file
+from knn_repl.consoles.session import Session
+from tests.helpers import flat, refusal, say, write
+
+START = 'title = "T"\ndata = "cars"\n[[step]]\ntext = "Hello"\n[[step]]\n'
+
+
+def move(chat):
+    """The line that a perfect student types next."""
+    player = chat.chat.lesson
+    return player.quiz.typed if player.quiz else player.to_type[0]
+
+
+def play(chat, meddling=()):
+    responses = []
+    while chat.chat.lesson:
+        chat.send(*meddling)
+        responses.append(say(chat, move(chat)))
+    return responses
+
+
+def at_terminal():
+    session = Session()
+    session.chat.keeps_progress = True
+    return session
+
+
+@pytest.mark.parametrize("name", built_in_lessons())
+def test_a_perfect_student_gets_full_marks_whatever_else_they_try(name):
+    calm, restless = Session(), Session()
+    say(calm, f"/lesson {name}")
+    say(restless, f"/lesson {name}")
+    meddling = ["/set scale sigmoid", "/k 2", "/hint", "/weight 1 7", "/features 1"] + [
+        "/load wine"
+    ] * (name != "own-file")
+    responses = play(calm)
+    assert [r.text for r in play(restless, meddling)] == [r.text for r in responses]
+    score = responses[-1].data["score"]
+    assert score["right"] == score["total"] >= 4
+    assert score["recap"]
+
+
+def test_usual_wrong_answers_are_recognised(chat):
+    say(chat, "/lesson nearest", "3")  # the gaps are 4 and 1, and the second counts ten times
+    for answer, feedback in [
+        ("116", "squared distance"),
+        ("4.12", "before weighting"),
+        ("14", "Manhattan"),
+        ("7", "/hint"),
+    ]:
+        assert feedback in say(chat, answer).text
+    assert "Answer with a number" in refusal(chat, "far")
+    assert [say(chat, "/hint").text[:7] for _ in range(3)] == ["Hint 1 ", "Hint 2 ", "No more"]
+    assert say(chat, "10.8").text.startswith("Right.")
+    assert say(chat, "/lesson stop").data["score"]["right"] == 1
+
+
+def test_votes_can_be_typed_in_several_ways():
+    lesson = write(START + 'kind = "votes"\ntext = "?"\nlines = ["150 27", "5"]', "own.toml")
+    for answer, reply in [
+        *(
+            (right, "Right.")
+            for right in (
+                "gasoline 3, diesel 2",
+                "2 Diesel and 3 gasoline",
+                "{'diesel': 2, 'gasoline': 3}",
+            )
+        ),
+        ("gasoline=1", "answer for k=1"),
+    ]:
+        assert reply in say(Session(), f"/lesson {lesson}", answer).text
+
+
+def test_a_lesson_can_be_pointed_at_other_data(chat):
+    assert "hp" not in flat(say(chat, "/lesson nearest data=iris")).split()
+    assert any("likely setosa" in response.text for response in play(chat))
+    assert "step 1" in refusal(chat, "/lesson rare data=iris")
+
+
+def test_the_last_lesson_takes_the_students_file(chat):
+    write("x,label\n" + "".join(f"{n}.5,{'AB'[n > 6]}\n" for n in range(12)) + "?,A\n")
+    say(chat, "/lesson 9", "/load data.csv", "")
+    assert "left out too" in say(chat, "13").text
+    assert play(chat)[-1].data["score"]["right"] == 3
+    assert chat.chat.state.dataset.opened.name == "data.csv"
+
+
+@pytest.mark.parametrize(
+    ("step", "cause"),
+    [
+        ('kind = "quiz"', "no kind 'quiz'"),
+        ('txt = "a"', "Did you mean text?"),
+        ('kind = "number"\ntext = "?"', "needs answer"),
+        ('text = "{data.row}"', "Did you mean rows?"),
+        ('text = "{data.__class__}"', "no fact '__class__'"),
+        ('text = "a"\nclaims = ["{data.rows} > 999"]', "not true of this data: 300 > 999"),
+        ('kind = "run"\nlines = ["/evalute"]', "Did you mean /evaluate?"),
+        ('kind = "show"\nlines = ["/lesson 1"]', "cannot start another"),
+        ('kind = "show"\nlines = ["/save x.txt"]', "cannot use /quit or /save"),
+        ('kind = "choose"\ntext = "?"\noptions = [{ text = "a" }]', "Exactly one option"),
+        ('kind = "number"\ntext = "?"\nanswer = "{data.label}"', "must be numbers"),
+        ('kind = "number"\ntext = "?"\nanswer = "1"\nhints = ["{nothing}"]', "no fact"),
+    ],
+)
+def test_checking_a_lesson_names_the_step_at_fault(step, cause):
+    (problem,) = check_file(Path(write(START + step, "own.toml"))).problems
+    assert "step 2" in problem
+    assert cause in problem
+
+
+def test_a_lessons_own_lines_write_no_file(chat, tmp_path):
+    step = (
+        f'kind = "run"\nsetup = ["/code to=a.py"]\nlines = ["/code to={tmp_path.as_posix()}/b.py"]'
+    )
+    say(chat, "/lesson " + write(START + step, "own.toml"), "/skip")
+    assert [path.name for path in tmp_path.iterdir()] == ["own.toml"]
+
+
+def test_progress_resumes_and_shows_in_the_list():
+    say(at_terminal(), "/lesson 1", "1", "3", "10.77")
+    again = at_terminal()
+    assert "at step 4" in say(again, "/lesson").text
+    assert "Step 4 of" in say(again, "/lesson 1").text
+    assert play(again)[-1].data["score"]["right"] == 3
+    assert "done 3/4" in say(at_terminal(), "/lesson").text
+    assert "Step 1 of" in say(at_terminal(), "/lesson 1").text
+
+
+def test_two_running_copies_lose_nothing():
+    first, second = at_terminal(), at_terminal()
+    say(first, "/lesson 1")
+    say(second, "/lesson 2")
+    for chat in (first, second, first, second):
+        say(chat, move(chat))
+    text = say(at_terminal(), "/lesson").text
+    assert "at step 4" in text
+    assert "at step 3" in text
+
+
+def test_damaged_and_unwritable_progress_cost_nothing():
+    user_folder().parent.mkdir()
+    user_folder().write_text("a file where the folder should be")
+    assert "cannot be saved" in flat(say(chat := at_terminal(), "/lesson 1", "3"))
+    assert play(chat)[-1].data["score"]["finished"]
+    user_folder().unlink()
+    (user_folder() / "progress").mkdir(parents=True)
+    kept = {
+        user_folder() / "progress/a.json": "{broken",
+        user_folder() / "progress/b.json": '{"format": 2}',
+    }
+    for path, content in kept.items():
+        path.write_text(content)
+    assert "damaged" in flat(say(at_terminal(), "/lesson 1", "3"))
+    assert {path: path.read_text() for path in kept} == kept
+
+
+def test_scripted_runs_neither_read_nor_write_progress():
+    fresh = say(Session(), "/lesson", "/lesson 1", "3").text
+    assert not user_folder().exists()
+    say(at_terminal(), "/lesson 1", "3")
+    assert say(Session(), "/lesson", "/lesson 1", "3").text == fresh
+    (saved,) = (user_folder() / "progress").iterdir()
+    assert json.loads(saved.read_text())["format"] == 1

@@ -1,0 +1,144 @@
+"""/save and --check."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from knn_repl.consoles.check import check_file
+from knn_repl.consoles.session import Session
+from tests.helpers import ROOT, launch, refusal, say, write
+
+VOTES = "{'gasoline': 3, 'diesel': 2}"
+PINNED = f"dataset> cars\nhp> 150 27\nk> 5\n{VOTES}\n"
+
+
+def problems(text, update=False):
+    return check_file(Path(write(text, "t.txt")), update).problems
+
+
+def saved(chat, *lines):
+    chat.send(*lines)
+    say(chat, "/save t.txt force=yes")
+    return Path("t.txt").read_text(encoding="utf-8")
+
+
+def test_the_lessons_docs_and_kept_transcripts_pass():
+    status, output = launch(
+        "--check",
+        *(str(ROOT / name) for name in ("data/lessons", "README.md", "docs", "tests/transcripts")),
+    )
+    assert status == 0, output
+    assert " ".join(output.split()).count("every step plays") >= 9
+
+
+def test_an_altered_vote_fails_with_file_line_expected_and_actual(chat):
+    text = saved(chat, "cars", "150 27", "4", "5", "/why")
+    assert launch("--check", "t.txt")[0] == 0
+    write(text.replace(VOTES, "{'gasoline': 4, 'diesel': 1}"), "t.txt")
+    status, output = launch("--check", "t.txt")
+    assert status == 1
+    assert output.splitlines()[:3] == [
+        f"FAILED t.txt:{text.splitlines().index(VOTES) + 1}",
+        "  expected: {'gasoline': 4, 'diesel': 1}",
+        f"  actual:   {VOTES}",
+    ]
+    assert launch("--check", "t.txt", "--update")[0] == 0
+    assert Path("t.txt").read_text(encoding="utf-8").strip() == text.strip()
+
+
+def test_lines_may_be_deleted_but_not_moved():
+    assert not problems(PINNED)
+    assert not problems("\ufeff" + PINNED.replace("\n", "\r\n"))
+    assert problems(f"dataset> cars\nhp> 150 27\n{VOTES}\nk> 5\n")
+    assert problems(
+        PINNED.replace(
+            VOTES,
+            f"Verdict: likely gasoline (3 of 5 neighbours, for hp 150 and city_mpg 27)\n{VOTES}",
+        )
+    )
+    assert "actual:   hp>" in problems(PINNED.replace("hp>", "power>"))[2]
+
+
+def test_update_keeps_a_trimmed_transcript_trimmed():
+    assert not problems("# mine\n" + PINNED.replace("3, 'd", "9, 'd"), update=True)
+    assert Path("t.txt").read_text() == "# mine\n" + PINNED
+
+
+@pytest.mark.parametrize("text", ["dataset> cars\nhp> 150 27\n", "# only a comment\n"])
+def test_a_transcript_that_checks_nothing_fails(text):
+    assert "checks nothing" in problems(text)[0]
+
+
+def test_update_fills_in_a_bare_list_of_typed_lines():
+    assert not problems("dataset> cars\nhp> 150 27\nk> 5\n", update=True)
+    assert VOTES in Path("t.txt").read_text()
+
+
+def test_a_later_format_is_named():
+    assert "format 2" in problems("# knn_repl transcript, format 2\n" + PINNED)[0]
+
+
+def test_data_is_read_beside_the_transcript_and_a_change_is_named(chat):
+    write("a > b,label\n1,>50K\n2,x> y\n3,>50K\n")
+    saved(chat, "data.csv", "", "2", "1", "/why", "/code")
+    Path("moved").mkdir()
+    for name in ("t.txt", "data.csv"):
+        shutil.move(name, "moved")
+    assert not check_file(Path("moved/t.txt")).problems
+    write("a > b,label\n1,>50K\n2,other\n3,>50K\n", "moved/data.csv")
+    assert "data.csv has changed" in check_file(Path("moved/t.txt")).problems[-1]
+
+
+def test_a_transcript_saved_elsewhere_still_finds_its_data(chat):
+    Path("out").mkdir()
+    say(chat, write("x,label\n1,A\n2,B\n"), "", "1", "1", "/save out/t.txt")
+    assert not check_file(Path("out/t.txt")).problems
+    assert "force=yes" in refusal(chat, "/save out/t.txt")
+
+
+def test_replaying_writes_nothing(chat, tmp_path):
+    write("hp,city_mpg\n150,27\n", "new.csv")
+    lines = [
+        "cars",
+        "/predict new.csv to=out.csv",
+        "/predict out.csv",
+        "/code to=new.csv",
+        f"/code to={tmp_path}/a.py",
+        "/save old.txt",
+    ]
+    saved(chat, *lines, "/code to=a.py force=yes")
+    for name in ("out.csv", "a.py", "old.txt"):
+        Path(name).unlink()
+    assert not check_file(Path("t.txt")).problems
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["new.csv", "t.txt"]
+
+
+def test_a_folder_of_homework_gets_recomputed_scores():
+    Path("class").mkdir()
+    skips = ["/skip"] * 5
+    for name, first in [("first", "3"), ("second", "/skip")]:
+        say(Session(), "/lesson 1", first, "10.77", *skips, f"/save class/{name}.txt")
+    forged = Path("class/second.txt")
+    forged.write_text(forged.read_text().replace("Score: 1 of", "Score: 4 of"))
+    write("1,A\n", "class/data.txt")
+    status, output = launch("--check", "class")
+    rows = [line.split() for line in output.splitlines() if "nearest  " in line]
+    assert (status, rows) == (
+        1,
+        [
+            ["first.txt", "nearest", "2/4", "yes", "ok"],
+            ["second.txt", "nearest", "1/4", "yes", "differs"],
+        ],
+    )
+
+
+def test_a_resumed_lesson_replays_without_its_saved_progress():
+    sessions = Session(), Session()
+    for session in sessions:
+        session.chat.keeps_progress = True
+    say(sessions[0], "/lesson 1", "3")
+    saved(sessions[1], "/lesson", "/lesson 1", "10.77")
+    shutil.rmtree("user")
+    result = check_file(Path("t.txt"))
+    assert (result.problems, result.scores[0].right) == ([], 2)
