@@ -11,9 +11,8 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from knn_repl.chat.live import LiveView
 from knn_repl.consoles.style import STYLE, fragments
 from knn_repl.replies import Line
-from knn_repl.views.lines import plain
-from knn_repl.views.text import text_lines
-from knn_repl.wording import fitted, format_value
+from knn_repl.views.verdict import headline
+from knn_repl.wording import fitted, format_value, format_votes
 
 KEYS = "arrows move   + - k   s scale   m metric   Enter take query   Esc leave"
 
@@ -23,8 +22,7 @@ def screen(view: LiveView, columns: int, lines: int) -> list[Line]:
     picture, verdict = view.frame(columns, lines - 4)
     drawn = [list(verdict.query.items())[n] for n in view.features]
     query = "Query: " + ", ".join(f"{name} {format_value(value)}" for name, value in drawn)
-    votes, result = text_lines(verdict, columns)[:2]
-    below = [("", query), ("", plain(votes)), (result[0][0], plain(result)), ("quiet", KEYS)]
+    below = [("", query), ("", format_votes(verdict.votes)), *headline(verdict), ("quiet", KEYS)]
     return picture + [[(style, fitted(text, columns))] for style, text in below]
 
 

@@ -26,6 +26,11 @@ class Opened(NamedTuple):
     cards: dict[int, FeatureCard]  # by column
     read: dict[str, str]  # the options that the file was read with
 
+    @property
+    def caption(self) -> str:
+        """The name for a picture, which may be shown far from any credit."""
+        return f"{self.name} (generated)" if self.card.generated else self.name
+
 
 def open_dataset(what: str | Path, given: Mapping[str, str], progress: Progress) -> Opened:
     """`what` is a built-in name, a table or a card. `given` holds the options of /load."""

@@ -59,9 +59,9 @@ def regions(subject: Subject, features: list[int]) -> Scene:
     ]
     source = "typical values" if subject.query is None else "the query's values"
     notes = [f"Other features are held at {source}: {listing(held, 3)}."] if held else []
-    name, rules = subject.dataset.opened.name, subject.model.rules
+    name, rules = subject.dataset.opened.caption, subject.model.rules
     title = f"{name}: regions for k={subject.k}, scale {rules.scale}, {format_value(rules.metric)}"
-    return scene._replace(title=title + _generated(subject), panels=[panel], notes=notes)
+    return scene._replace(title=title, panels=[panel], notes=notes)
 
 
 def tuning(name: str, scores: list[dict[str, float]], best_k: int) -> Scene:
@@ -99,15 +99,11 @@ def confusion(title: str, cells: dict[str, dict[str, int]], ties: dict[str, int]
 
 
 def _title(subject: Subject) -> str:
-    title = subject.dataset.opened.name + _generated(subject)
+    title = subject.dataset.opened.caption
     if subject.vote is None:
         return f"{title}: {len(subject.lines):,} rows by {subject.dataset.label_name}"
     result = "a tie" if subject.vote.tied else f"likely {subject.vote.winner}"
     return f"{title}: the query is {result} for k={subject.k}"
-
-
-def _generated(subject: Subject) -> str:
-    return " (generated)" if subject.dataset.opened.card.generated else ""
 
 
 def _legend(subject: Subject) -> tuple[list[str], Ints]:

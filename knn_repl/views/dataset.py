@@ -19,7 +19,8 @@ def _sentences(dataset: Dataset) -> Iterator[str]:
         yield _reading(dataset.name, dataset.reading)
     elif dataset.credit or dataset.generated:
         yield f"{dataset.name}: {dataset.credit or 'generated sample'}."
-    classes = listing([f"{name} {count:,}" for name, count in dataset.classes.items()], 10)
+    form = "{} ({:,})" if any(name[-1].isdigit() for name in dataset.classes) else "{} {:,}"
+    classes = listing([form.format(*own) for own in dataset.classes.items()], 10)
     yield f"{counted(dataset.rows, 'row')}, by {dataset.label}: {classes}."
     features = [
         name

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from knn_repl.replies import Verdict
+from knn_repl.replies import Line, Verdict
 from knn_repl.views.lines import Lines, prose, whole
 from knn_repl.wording import counted, format_number, format_value, format_votes, listing
 
@@ -16,7 +16,7 @@ EQUIDISTANT = {
 def show(verdict: Verdict, width: int) -> Lines:
     """The dictionary alone on its line, then the verdict or the tie, then any remarks."""
     yield whole(format_votes(verdict.votes))
-    yield whole(_tie(verdict), "tie") if verdict.tied else whole(_verdict(verdict), "verdict")
+    yield whole(_tie(verdict), "tie") if verdict.tied else headline(verdict)
     for remark in _remarks(verdict):
         yield from prose(remark, width)
 
@@ -34,8 +34,17 @@ def _verdict(verdict: Verdict) -> str:
     return f"Verdict: likely {verdict.winner} ({support}{query}){wording}"
 
 
+def headline(verdict: Verdict) -> Line:
+    """The result without the request for another k."""
+    return whole(_tied(verdict), "tie") if verdict.tied else whole(_verdict(verdict), "verdict")
+
+
+def _tied(verdict: Verdict) -> str:
+    return f"Tie between {listing(verdict.tied, 12, 'and')}."
+
+
 def _tie(verdict: Verdict) -> str:
-    tie = f"Tie between {listing(verdict.tied, 12, 'and')}."
+    tie = _tied(verdict)
     if not verdict.try_k:
         return f"{tie} No k settles it for this query."
     return (

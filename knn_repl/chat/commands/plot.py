@@ -21,6 +21,7 @@ from knn_repl.replies import Drawing, Note
 KINDS = ("pairs", "regions", "tune", "confusion")
 DRAWERS = {"png": "image", "svg": "image", "pdf": "image", "html": "page"}
 MOST_PAIRED = 4
+PROMPT_LINES = 5  # the prompt, its menu and the toolbar stand below a picture
 USUAL_TEST = Arguments([], {}, [])
 
 
@@ -32,7 +33,8 @@ def plot(chat: Conversation, arguments: Arguments) -> Replies:
         yield Note(f"Wrote {name}.")
         return
     columns, lines = chat.window
-    picture = characters.draw(_scene(chat, kind, features), columns, min(lines - 3, columns // 2))
+    height = min(lines - PROMPT_LINES, columns // 2)
+    picture = characters.draw(_scene(chat, kind, features), columns, height)
     live = LiveView(chat, features or best_pair(chat.state.model)) if kind == "regions" else None
     yield Drawing(kind, picture, live)
 
@@ -93,7 +95,7 @@ def _tuning(chat: Conversation) -> Scene:
         method = read_method(chat, USUAL_TEST, state.model, state.dataset.lines)
         ks = k_range(None, method.trial.training_rows(len(state.dataset.lines)))
         tuning = score_ks(chat, state.model, method, ks, chat.report)
-    scene = build.tuning(state.dataset.opened.name, tuning.scores, tuning.best_k)
+    scene = build.tuning(state.dataset.opened.caption, tuning.scores, tuning.best_k)
     scene.notes.insert(0, f"Validated on {tuning.method}.")
     return scene
 
@@ -104,6 +106,6 @@ def _confusion(chat: Conversation) -> Matrix:
     if outcome is None or outcome.model is not state.model:
         method = read_method(chat, USUAL_TEST, state.model, state.dataset.lines)
         outcome = run_test(chat, method, str(state.k))
-    test, name = report(state, outcome), state.dataset.opened.name
+    test, name = report(state, outcome), state.dataset.opened.caption
     title = f"{name}: {test.accuracy:.1%} right with k={test.k}, on {test.method}"
     return build.confusion(title, test.confusion, test.ties)
