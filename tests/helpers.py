@@ -1,9 +1,12 @@
 """Short ways to write a file, talk to a session and launch the program."""
 
+import io
 import os
 import subprocess
 import sys
 from pathlib import Path
+
+import openpyxl
 
 from knn_repl.consoles.session import Session
 
@@ -18,6 +21,18 @@ def write(content, name="data.csv"):
 
 def table(rows, header, name="data.csv"):
     return write("".join(",".join(map(str, row)) + "\n" for row in [[header], *rows]), name)
+
+
+def workbook(rows, change=lambda sheet: None):
+    """An .xlsx file with the rows on its second sheet."""
+    book = openpyxl.Workbook()
+    book.active.title = "Notes"
+    sheet = book.create_sheet("Trees")
+    for row in rows:
+        sheet.append(row)
+    change(sheet)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
 
 
 def loaded(content, options=""):

@@ -16,7 +16,7 @@ from knn_repl.datasets.spelling import find
 from knn_repl.datasets.table import Table
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Note, Question
-from knn_repl.wording import format_number, listing
+from knn_repl.wording import listing
 
 
 def next_question(chat: Conversation) -> Question:
@@ -87,5 +87,4 @@ def _feature_question(feature: Feature) -> Question:
     if feature.words:
         hint = f"{meaning}: {listing(feature.words, last='or')}"
         return Question(feature.name, "", (hint,), feature.words)
-    low, high = format_number(feature.low, 6), format_number(feature.high, 6)
-    return Question(feature.name, "", (f"{meaning}: {low} to {high} in the data",))
+    return Question(feature.name, "", (f"{meaning}: {feature.span} in the data",))

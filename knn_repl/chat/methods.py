@@ -118,7 +118,7 @@ def _other_file(chat: Conversation, arguments: Arguments) -> Method:
     if not len(usable):
         raise Refusal(f"No row of {table.name} can be tested ({reasons}). Fix the file.")
     warnings = [f"Left out {counted(len(problems), 'test row')} ({reasons})."] if problems else []
-    warnings += _never_seen(strangers)
+    warnings += new.remarks + _never_seen(strangers)
     warnings += [FLATTERS] if table.source.data == dataset.opened.table.source.data else []
     trial = evaluation.on_new_rows(new.queries[usable], truth[usable].astype(int))
     classes = dataset.classes + strangers

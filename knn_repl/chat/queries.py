@@ -27,6 +27,7 @@ class Answer(NamedTuple):
 
 def read_answer(line: str, dataset: Dataset, given: int) -> Answer:
     """Read a line typed after `given` values of the query."""
+    line = _units_attached(line, dataset)
     text, features = line.strip(), dataset.features
     asked = features[given]
     if _word_code(asked, unquoted(text)) is not None:
@@ -43,6 +44,18 @@ def read_answer(line: str, dataset: Dataset, given: int) -> Answer:
     if not asked.words and len(parts) > 1 and all(map(is_number, parts)):
         raise Refusal(f"{asked.name} takes one value, not {len(parts)}. Type just that one.")
     return _values(dataset, [asked], [unquoted(text)])
+
+
+def _unit(dataset: Dataset, feature: Feature) -> str:
+    return "" if feature.words else dataset.opened.table.unit(feature.column) or feature.card.unit
+
+
+def _units_attached(line: str, dataset: Dataset) -> str:
+    """`170 cm` is one value, not two."""
+    if re.search(r"\d [^\d\s.+?-]", line):
+        for unit in {_unit(dataset, feature) for feature in dataset.features} - {""}:
+            line = re.sub(rf"(?<=\d) (?={re.escape(unit)}([\s,;]|$))", "", line)
+    return line
 
 
 def _holds_word(feature: Feature, text: str) -> bool:
@@ -166,7 +179,7 @@ def _values(dataset: Dataset, features: list[Feature], cells: list[str]) -> Answ
 def _value(dataset: Dataset, feature: Feature, cell: str) -> float:
     if cell == "?":
         return math.nan
-    value = _word_code(feature, cell) if feature.words else _number(dataset, cell)
+    value = _word_code(feature, cell) if feature.words else _measure(dataset, feature, cell)
     if value is not None:
         return value
     if feature.words:
@@ -185,6 +198,15 @@ def _why_no_number(feature: Feature, cell: str) -> str:
     found = f", not '{clipped(cell, 30)}'" if cell else ""
     way_out = "Write decimals with a point." if "," in cell else "Type ? if it is unknown."
     return f"{needs} such as {example}{found}. {way_out}"
+
+
+def _measure(dataset: Dataset, feature: Feature, cell: str) -> float | None:
+    """A number, perhaps with the feature's unit. Among fractions, 45% is 0.45."""
+    unit = "" if cell[-1:].isdigit() else _unit(dataset, feature)
+    value = _number(dataset, cell.removesuffix(unit))
+    if value and cell.endswith("%") and "%" not in unit and feature.high <= 1:
+        return float(f"{value / 100:.15g}")
+    return value
 
 
 def _number(dataset: Dataset, cell: str) -> float | None:

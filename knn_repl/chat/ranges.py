@@ -11,22 +11,16 @@ MOST_SWAPPED = 100  # features that are tried in pairs
 
 def range_notes(features: list[Feature], values: Sequence[float]) -> Iterator[str]:
     """One note, if any value is far out."""
-    far = [n for n, feature in enumerate(features) if _is_far(feature, values[n])]
+    far = [
+        n for n, feature in enumerate(features) if not feature.words and feature.is_far(values[n])
+    ]
     if not far:
         return
     feature, rest = features[far[0]], [features[n].name for n in far[1:]]
-    value, low, high = map(feature.text, (values[far[0]], feature.low, feature.high))
-    note = f"{feature.name} {value} is far outside the data ({low} to {high})"
+    note = f"{feature.name} {feature.text(values[far[0]])} is far outside the data ({feature.span})"
     if rest:
         note += f", and so {'is' if len(rest) == 1 else 'are'} {listing(rest, 3, 'and')}"
     yield f"{note}.{_swap_question(features, values, set(far))}"
-
-
-def _is_far(feature: Feature, value: float) -> bool:
-    """Outside by a quarter of the range, or under half of the smallest positive value."""
-    slack = (feature.high - feature.low) / 4
-    least = max(feature.low - slack, feature.low / 2) if feature.low > 0 else feature.low - slack
-    return not feature.words and (value < least or value > feature.high + slack)
 
 
 def _swap_question(features: list[Feature], values: Sequence[float], far: set[int]) -> str:

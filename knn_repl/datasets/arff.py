@@ -31,7 +31,9 @@ def read_arff(name: str, text: str) -> tuple[Iterator[list[str]], tuple[str, ...
                     f"{name}, line {number + 1}: sparse ARFF rows. Save it as CSV in Weka."
                 )
             else:
-                yield [_unquoted(value) for value in VALUE.findall(line)]
+                values = VALUE.findall(line)
+                spaced = len(values) == 1 < len(columns)
+                yield list(map(_unquoted, re.findall(rf"{WORD}|\S+", line) if spaced else values))
 
     return rows(), nominal
 

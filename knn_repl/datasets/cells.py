@@ -168,7 +168,8 @@ class _Reader:
             for row in split_lines(feed(), self.layout.sep):
                 if len(taken) > 1:
                     self._check_quotes(taken)
-                self.regular &= not row or (len(row) == self.width and self._is_row(row))
+                whole = len(row) == self.width and self.layout.sep in taken[0]
+                self.regular &= not row or (whole and self._is_row(row))
                 if self._is_row(row):
                     rows.append(self._fitted(row))
                     numbers.append(self.line)

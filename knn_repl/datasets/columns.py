@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_repl.core.arrays import Flags, Floats, Ints
-from knn_repl.datasets.numbers import cell_value, is_number, proven_mark, two_readings
+from knn_repl.datasets.numbers import MISSING, cell_value, is_number, proven_mark, two_readings
 from knn_repl.datasets.spelling import Spellings, group_spellings
 
-UNIT = re.compile(r"\d( [^\d\s.,]{1,6}|[mck]?[mgl]|°[CF]?|[^\x00-\x7f]{1,2})\s*$")
+UNIT = re.compile(r"\d( [^\d\s.,]{1,6}|[mck]?[mgl]|[kK%]|°[CF]?|[^\x00-\x7f]{1,2})\s*$")
 
 
 class Column(NamedTuple):
@@ -67,13 +67,26 @@ def _holds_numbers(given: list[str], readings: Floats, counts: Ints) -> bool:
     return bool(slips <= numbers / 10 or len(kinds) <= 3)
 
 
-def without_unit(given: list[str]) -> list[str]:
-    """`39.1 mm` as `39.1`, if every cell with a digit in it ends in the same unit."""
+def unit_of(given: list[str]) -> str:
+    """The unit, or percent sign, that every cell with a digit in it ends in; if there is one."""
     measured = (cell for cell in given if re.search(r"\d", cell))
     unit = UNIT.search(next(measured, ""))
-    if not unit or not all(cell.rstrip().endswith(unit[1]) for cell in measured):
-        return given
-    return [cell.rstrip().removesuffix(unit[1]) for cell in given]
+    return unit[1] if unit and all(cell.rstrip().endswith(unit[1]) for cell in measured) else ""
+
+
+def without_unit(given: list[str]) -> list[str]:
+    """`39.1 mm` as `39.1`."""
+    unit = unit_of(given)
+    return [cell.rstrip().removesuffix(unit) for cell in given] if unit else given
+
+
+def is_plain(column: Column, given: list[str]) -> bool:
+    """Whether the cells needed no tidying to be read as this column."""
+    written = set(given) - MISSING
+    if column.words:
+        return written <= set(column.words)
+    plain = re.compile(rf"-?[0-9]*[{column.decimal}]?[0-9]+([eE][-+]?[0-9]+)?")
+    return all(map(plain.fullmatch, written))
 
 
 def could_hold_numbers(given: list[str]) -> bool:
@@ -91,6 +104,7 @@ def decimal_mark(cells: list[str], in_file: str | None, sep: str) -> str:
     if sep == "," or (used == "." and sep != ";"):
         return "."
     bare = any(re.fullmatch(r"\s*-?\d{3}\s*", cell) for cell in cells)
-    if sep == ";" and not bare and not all(re.search(r"00\D*$", cell) for cell in unclear):
-        return used
+    like_thousands = bare or all(re.search(r"00\D*$", cell) for cell in unclear)
+    if sep == ";" and used == "," and not like_thousands:
+        return ","
     raise Ambiguous(unclear[0])

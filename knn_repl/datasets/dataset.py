@@ -26,6 +26,17 @@ class Feature(NamedTuple):
     low: float
     high: float
 
+    @property
+    def span(self) -> str:
+        """The range of the data, in words."""
+        return f"{format_number(self.low, 6)} to {format_number(self.high, 6)}"
+
+    def is_far(self, values: Floats | float) -> Flags:
+        """Outside by a quarter of the range, or under half of the smallest positive value."""
+        slack = (self.high - self.low) / 4
+        least = self.low - (min(slack, self.low / 2) if self.low > 0 else slack)
+        return np.logical_or(values < least, values > self.high + slack)
+
     def shown(self, value: float) -> str | float | None:
         """A value as users know it: a word, a number, or None if it is unknown."""
         if np.isnan(value) or (self.words and value < 0):

@@ -16,7 +16,7 @@ ID_NAME = re.compile(
 )
 ID_IF_DISTINCT = re.compile(
     r"#|(row ?)?(no|nr|num|number|index|idx|names?)|.* (no|nr|code number)"
-    r"|(user|row|customer|passenger|patient|student|sample)id|row|serial"
+    r"|(user|row|customer|passenger|patient|student|sample|roll|serial|case|record) ?(id|number|)"
 )
 DATE_NAME = re.compile(r"(^|.* )(date|datetime|timestamp)( .*|$)|.*(날짜|일자|日期)")
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -26,7 +26,7 @@ DATE = re.compile(
     rf"|\d{{1,2}}[ -]{MONTH}[ ,-]+\d{{2,4}}|{MONTH} \d{{1,2}},? \d{{4}})"
 )
 COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
-EMPTY, MOSTLY_EMPTY, CONSTANT, DATES = "empty", "mostly empty", "constant", "dates"
+EMPTY, MOSTLY_EMPTY, CONSTANT, DATES = "empty", "mostly empty", "constant", "dates or times"
 ROW_NUMBERS, ID, RESTATES = "row numbers", "an id", "restates the label"
 FREE_TEXT, MIXED = "names or free text", "mixes numbers and text"
 FEW_CLASSES = 30
@@ -39,16 +39,24 @@ def guess_label(table: Table) -> int:
     likely = [
         c for c, size in enumerate(sizes) if size and not _is_date(table.names[c], table.columns[c])
     ]
-    keys = {name_key(table.names[c]): c for c in likely}
-    for name in LABEL_NAMES:
-        if name in keys:
-            return keys[name]
     last = len(sizes) - 1
+    if (named := _named_label(table.names, likely)) is not None:
+        return named
     worded = [c for c in likely if table.columns[c].words]
     preferred = [last] if last in worded or 0 < sizes[last] <= 10 else []
     preferred += [c for c in (0, last) if c in worded] + worded[::-1] + [last, 0]
     by_size = sorted(likely, key=sizes.__getitem__)
     return next((c for c in preferred + by_size if c in likely), last)
+
+
+def _named_label(names: list[str], likely: list[int]) -> int | None:
+    keys = {name_key(names[c]): c for c in likely}
+    if "x" in map(name_key, names):  # then y is a coordinate
+        keys.pop("y", None)
+    if keys.get("class") not in (0, len(names) - 1):  # it is a school class or a travel class
+        keys.pop("class", None)
+    named = [keys[name] for name in LABEL_NAMES if name in keys]
+    return next(iter(named + [c for key, c in keys.items() if key.endswith(" label")]), None)
 
 
 def _class_count(column: Column) -> int:
@@ -97,7 +105,7 @@ def _reason(table: Table, number: int, classes: Column) -> str | None:
 def _naming_reason(table: Table, number: int, known: Floats) -> str | None:
     """Whether a column of words or whole numbers names the rows instead of measuring them."""
     words = table.columns[number].words
-    key = name_key(re.sub(r"(?<=[a-z])(?=I[Dd]$)", " ", table.names[number]))
+    key = name_key(re.sub(r"(?<=[a-z])(?=I[Dd]$|No$)", " ", table.names[number]))
     if not words and _are_row_numbers(table, number, known):
         return ROW_NUMBERS
     if ID_NAME.fullmatch(key):

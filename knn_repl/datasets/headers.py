@@ -18,8 +18,8 @@ LABEL_NAMES = (
 MOST_HEADER_ROWS = 3  # such as groups, names and units
 
 
-def find_header(rows: dict[int, Row], width: int, options: ReadOptions) -> tuple[int, int]:
-    """The line of the header (0 for none), and the line at which the rows begin."""
+def find_header(rows: dict[int, Row], width: int, options: ReadOptions) -> tuple[list[int], int]:
+    """The lines that name the columns, and the line at which the rows begin."""
     usual = Counter(len(filled(row)) for row in rows.values() if len(row) > 1 or width == 1)
     full = max(usual, key=lambda cells: (usual[cells], cells), default=1)
     headers: list[int] = []
@@ -36,19 +36,41 @@ def find_header(rows: dict[int, Row], width: int, options: ReadOptions) -> tuple
         elif not comment:
             first = line
             break
-    return max(headers, key=lambda line: _rank(rows[line], line), default=0), first
+    return _naming_lines(headers, rows), first
 
 
-def header_cells(row: Row, sample: list[Row], width: int) -> Row:
-    """The header's names, lined up with the columns."""
-    row = trimmed(_uncommented(row))
-    if len(row) > width and row[0] == "#" and all(len(other) <= width for other in sample):
-        return row[1:]
-    if len(row) > width and len(filled(row)) == width:  # doubled separators
-        return filled(row)
-    if len(row) == width - 1 and _has_row_names(sample, width):  # as R's write.table saves them
-        return ["", *row]
-    return row
+def _naming_lines(headers: list[int], rows: dict[int, Row]) -> list[int]:
+    """The best of several header rows, and any that name columns which it leaves blank."""
+    best = max(headers, key=lambda line: _rank(rows[line], line), default=0)
+    blanks = {place for place, cell in enumerate(rows.get(best, [])) if not cell.strip()}
+
+    def fills_a_blank(row: Row) -> bool:
+        return any(cell.strip() for place, cell in enumerate(row) if place in blanks)
+
+    return [line for line in headers if line == best or fills_a_blank(rows[line])]
+
+
+def header_cells(written: list[Row], sample: list[Row], width: int, quoted: bool) -> Row:
+    """The header's names, lined up with the columns. Of stacked names, the lowest counts."""
+    stacks = zip_longest(*map(_uncommented, written), fillvalue="")
+    row = [next(reversed(filled(list(names))), "") for names in stacks]
+    names = trimmed(row)
+    if len(names) > width and names[0] == "#" and all(len(other) <= width for other in sample):
+        return names[1:]
+    if len(names) > width and len(filled(names)) == width:  # doubled separators
+        return filled(names)
+    if len(names) == width - 1 and _has_row_names(sample, width, quoted):
+        return ["", *names]
+    return row[: max(width, len(names))]
+
+
+def with_units_joined(row: Row) -> Row:
+    """Where spaces separate, `Height (cm)` is still one name."""
+    names: Row = []
+    for cell in row:
+        unit = names and cell.startswith(("(", "["))
+        names.append(f"{names.pop()} {cell}" if unit else cell)
+    return names
 
 
 class _Columns:
@@ -87,8 +109,10 @@ def _heads(row: Row, below: _Columns, options: ReadOptions, found: int) -> bool:
     if options.header is not None:
         return options.header and not found
     if not found:
-        expected = {name_key(name) for name in options.expected if not is_number(name)}
-        return any(name_key(cell) in expected for cell in row) or _names_columns(row, below)
+        expected = {name_key(name) for name in options.hints.names if not is_number(name)}
+        if any(name_key(cell) in expected for cell in row):
+            return True
+        return options.hints.words.isdisjoint(map(fold, row)) and _names_columns(row, below)
     only_new_words = not any(map(is_number, row)) and not any(below.repeats(row))
     return found < MOST_HEADER_ROWS and only_new_words and below.evidence(row)[0] > 0
 
@@ -141,7 +165,9 @@ def _uncommented(row: Row) -> Row:
     return [re.sub(r"^#+ +", "", row[0]), *row[1:]]
 
 
-def _has_row_names(sample: list[Row], width: int) -> bool:
+def _has_row_names(sample: list[Row], width: int, quoted: bool) -> bool:
+    """R's write.table gives them no heading. They are words, or in quotes, or 1, 2, 3."""
     firsts = [row[0] for row in sample if len(trimmed(row)) == width]
-    whole_or_word = all(cell.isdecimal() or not is_number(cell) for cell in firsts)
-    return 2 * len(firsts) > len(sample) and len(set(firsts)) == len(firsts) and whole_or_word
+    counting = firsts == [str(number) for number in range(1, len(firsts) + 1)]
+    like_names = quoted or counting or not any(map(is_number, firsts))
+    return 2 * len(firsts) > len(sample) and len(set(firsts)) == len(firsts) and like_names

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from knn_repl.datasets.headers import find_header, header_cells
+from knn_repl.datasets.headers import find_header, header_cells, with_units_joined
 from knn_repl.datasets.limits import LONGEST_LINE, MOST_COLUMNS, check_limit
 from knn_repl.datasets.separators import (
     DECORATION,
@@ -20,6 +20,7 @@ from knn_repl.datasets.separators import (
 from knn_repl.datasets.source import Source
 from knn_repl.datasets.spelling import tidy
 from knn_repl.refusal import Refusal
+from knn_repl.wording import counted
 
 SAMPLE_LINES, SAMPLE_CHARACTERS = 120, 100_000
 
@@ -53,16 +54,28 @@ def find_layout(source: Source) -> Layout:
     agreeing, width = steady_width(body)
     width = width if agreeing > sum(len(row) == 1 for row in body) or agreeing > 2 else 1
     check_limit(source.name, width, MOST_COLUMNS, "columns")
-    header_line, first_line = find_header(rows, width, options)
-    sample = [
-        row for line, row in rows.items() if line >= first_line and not is_comment(row, width)
-    ]
-    header = header_cells(rows[header_line], sample, width) if header_line else []
-    names = [" ".join(tidy(name).split()) for name in header] + [""] * (width - len(header))
+    headings, first_line = find_header(rows, width, options)
+    below = (row for line, row in rows.items() if line >= first_line)
+    sample = [row for row in below if not is_comment(row, width)]
     ends = Counter(len(trimmed(row)) for row in sample)
     fewest = min(width, max(ends, key=lambda end: (ends[end], end), default=width))
-    passed_over = [line for line in rows if line < first_line and line != header_line]
-    return Layout(sep, names, rows.get(header_line, []), first_line, passed_over, fewest, sample)
+    written = [with_units_joined(rows[line]) if sep == " " else rows[line] for line in headings]
+    header = header_cells(written, sample, width, lines.get(first_line, "").startswith('"'))
+    if header and sample and (len(header) < fewest or (sep == " " and len(header) > width)):
+        raise _misfit(source.name, headings[-1], len(header), width)
+    names = [" ".join(tidy(name).split()) for name in header] + [""] * (width - len(header))
+    passed_over = [line for line in rows if line < first_line and line not in headings]
+    return Layout(
+        sep, names, written[-1] if written else [], first_line, passed_over, fewest, sample
+    )
+
+
+def _misfit(name: str, line: int, names: int, width: int) -> Refusal:
+    cause = "a number such as 40,000" if names < width else "a name with spaces"
+    return Refusal(
+        f"{name}, line {line}: the header has {counted(names, 'name')}, but the rows have {width} "
+        f"cells. Put quotes around {cause}, or give skip={line} to do without the header."
+    )
 
 
 def _first_lines(source: Source, skip: int) -> Iterator[tuple[int, str]]:

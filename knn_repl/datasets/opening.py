@@ -7,7 +7,8 @@ from typing import NamedTuple
 from knn_repl.core.arrays import Progress
 from knn_repl.core.rules import CHOICES
 from knn_repl.datasets.cards import Card, FeatureCard, built_in_cards, read_card
-from knn_repl.datasets.options import READ_OPTIONS, names, read_options
+from knn_repl.datasets.guesses import guess_label
+from knn_repl.datasets.options import READ_OPTIONS, Hints, names, read_options
 from knn_repl.datasets.spelling import find, position
 from knn_repl.datasets.table import Table
 from knn_repl.refusal import Refusal, unknown
@@ -44,7 +45,7 @@ def open_dataset(what: str | Path, given: Mapping[str, str], progress: Progress)
         card = like._replace(credit="", generated=False, read=card.read)
     expected = (*card.features, *([card.label] if card.label else []))
     read = {key: value for key, value in {**card.read, **given}.items() if key in READ_OPTIONS}
-    table = Table(path, read_options(read)._replace(expected=expected), progress)
+    table = Table(path, read_options(read)._replace(hints=Hints(expected)), progress)
     if len(table.names) < 2:
         raise Refusal(
             f"{table.name} has only one column, and a feature and a label need two. "
@@ -102,8 +103,8 @@ def _names_columns(card: Card, table: Table) -> bool:
 def _name_by_position(
     table: Table, card: Card, label: int | None, features: list[int] | None
 ) -> None:
-    """Give the card's features, and then its label, to the columns in order."""
-    label = len(table.names) - 1 if label is None else label
+    """Give the card's features to the columns in order, and its label to the label's."""
+    label = guess_label(table) if label is None else label
     features = features or [column for column in range(len(table.names)) if column != label]
     if len(features) != len(card.features):
         raise Refusal(
@@ -133,5 +134,6 @@ def _card_column(card: Card, table: Table, key: str, name: str, needed: bool) ->
             return None
         raise Refusal(
             f"{card.path and card.path.name}: {key} names '{name}', but the columns of "
-            f"{table.name} are {listing(table.names)}. Fix the name, or choose with {key}=."
+            f"{table.name} are {listing(table.names)}. "
+            f"Choose with {key}=, or make the names agree."
         ) from None

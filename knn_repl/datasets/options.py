@@ -13,6 +13,14 @@ CASES = {"keep": True, "merge": False}
 READ_OPTIONS = ("encoding", "sep", "decimal", "header", "skip", "sheet", "text", "number", "case")
 
 
+class Hints(NamedTuple):
+    """What a card or the current dataset suggests about a file."""
+
+    names: tuple[str, ...] = ()  # column names, which give a header away
+    words: frozenset[str] = frozenset()  # folded values, which give a row away
+    marks: Mapping[str, str] = {}  # the decimal mark that goes with a separator
+
+
 class ReadOptions(NamedTuple):
     """None, or nothing listed, means: work it out."""
 
@@ -25,7 +33,7 @@ class ReadOptions(NamedTuple):
     text: tuple[str, ...] = ()  # columns to read as words
     number: tuple[str, ...] = ()  # columns to read as numbers
     keep_case: bool | None = None
-    expected: tuple[str, ...] = ()  # column names that give a header away
+    hints: Hints = Hints()
 
 
 def read_options(given: Mapping[str, str]) -> ReadOptions:

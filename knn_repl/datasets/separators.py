@@ -19,6 +19,8 @@ def split_lines(lines: Iterable[str], sep: str, strict: bool = False) -> Iterato
         lines, sep = (re.sub(r"\s{2,}|\t", "\t", line.strip()) for line in lines), "\t"
     elif sep == " ":
         lines = (line.strip().replace("\t", " ") + "\n" for line in lines)
+    elif sep == ",":  # a Chinese or Japanese keyboard types a wide comma
+        lines = (line if "," in line else line.replace("，", ",") for line in lines)
     return csv.reader(lines, delimiter=sep, skipinitialspace=True, strict=strict)
 
 
@@ -58,7 +60,7 @@ def steady_width(rows: list[Row]) -> tuple[int, int]:
 def guess_separator(lines: list[str]) -> str:
     """The separator that gives most lines the same number of cells."""
     lines = [line for line in lines if not line.startswith("#")] or lines
-    text = "".join(lines)
+    text = "".join(lines).replace("，", ",")
     present = [sep for sep in (*SEPARATORS.values(), ALIGNED) if sep in text]
     tables = {sep: _each_line(lines, sep) for sep in present}
     agreeing = {sep: steady_width(rows)[0] for sep, rows in tables.items()}

@@ -14,21 +14,24 @@ from knn_repl.datasets.columns import (
     Column,
     could_hold_numbers,
     decimal_mark,
+    is_plain,
     number_column,
+    unit_of,
     without_unit,
     word_column,
 )
 from knn_repl.datasets.layout import find_layout
 from knn_repl.datasets.limits import MOST_COLUMNS, check_limit
-from knn_repl.datasets.numbers import MISSING, cell_value, is_number, parse_number, proven_mark
+from knn_repl.datasets.numbers import cell_value, is_number, parse_number, proven_mark
 from knn_repl.datasets.options import ReadOptions
 from knn_repl.datasets.source import open_source
 from knn_repl.datasets.spelling import find
 from knn_repl.refusal import Refusal
 
 TOTAL = re.compile(
-    r"(?i)\s*((grand )?totals?|sum|average|mean|합계|총계|평균|合计|总计|平均值?)\s*:?\s*"
+    r"(?i)((grand|sub)?totals?|sum|average|mean|합계|총계|평균|合计|总计|平均[值分]?):?"
 )
+MOST_PLAIN_ROWS = 200_000  # to tell whether a longer table is plain would take too long
 
 
 class Table:
@@ -45,7 +48,8 @@ class Table:
         self.source = open_source(path, options)
         self.options, self.layout = self.source.options, find_layout(self.source)
         check_limit(self.name, len(self.layout.names), MOST_COLUMNS, "columns")
-        self._mark = proven_mark(cell for row in self.layout.sample for cell in row)
+        proven = proven_mark(cell for row in self.layout.sample for cell in row)
+        self.mark = options.decimal or proven or options.hints.marks.get(self.layout.sep)
         self._first_plan = self._plan()
         self._cells = self._read(self._first_plan, progress)
         self.lines, self.broken = self._cells.lines, self._cells.broken
@@ -63,7 +67,7 @@ class Table:
             self.columns[find(name, self.names)] = self.as_words(find(name, self.names))
         for name in self.options.number:
             self.columns[find(name, self.names)] = self.as_numbers(find(name, self.names))
-        self._set_total_aside()
+        self._set_totals_aside()
 
     def as_words(self, column: int) -> Column:
         """A column as words, whatever it looks like: 01 and 1.10 stay as they are."""
@@ -91,19 +95,24 @@ class Table:
         others = [word for word in words[:1000] if not is_number(word)]
         return others[0] if others and 2 * len(others) <= len(words[:1000]) else None
 
+    def first_cells(self, column: int) -> list[str]:
+        """A column's first cells, as written."""
+        place = self.places[column]
+        return [row[place] for row in self.layout.sample if place < len(row)]
+
+    def unit(self, column: int) -> str:
+        """What follows the numbers in a column, such as kg or %."""
+        return unit_of(self.first_cells(column)).strip()
+
     def is_plain(self, columns: list[int]) -> bool:
         """Whether any CSV reader, told the encoding and separator, reads these columns alike."""
-        irregular = self.source.converted or self.broken or not self._cells.regular
-        return not irregular and " " not in self.layout.sep and all(map(self._is_plain, columns))
-
-    def _is_plain(self, number: int) -> bool:
-        column, place = self.columns[number], self.places[number]
-        cells = self._cells.spellings.get(place) or [row[place] for row in self.layout.sample]
-        written = set(cells) - MISSING
-        if column.words:
-            return written <= set(column.words)
-        plain = re.compile(rf"-?[0-9]*[{column.decimal}]?[0-9]+([eE][-+]?[0-9]+)?")
-        return all(map(plain.fullmatch, written))
+        layout = self.layout
+        if self.source.converted or self.broken or not self._cells.regular or " " in layout.sep:
+            return False
+        if layout.first_line > 1 + layout.has_header or len(self.lines) > MOST_PLAIN_ROWS:
+            return False
+        cells = self._read(Plan({}, [self.places[column] for column in columns]), no_progress)
+        return all(is_plain(self.columns[c], cells.spellings[self.places[c]]) for c in columns)
 
     def is_broken(self) -> Flags:
         """Which rows cannot be used at all."""
@@ -147,7 +156,7 @@ class Table:
 
     def _decimal(self, cells: list[str]) -> str:
         return self.options.decimal or decimal_mark(
-            cells, self._mark, "," if self.source.converted else self.layout.sep
+            cells, self.mark, "," if self.source.converted else self.layout.sep
         )
 
     def _numbers(self, place: int, force: bool) -> Column | None:
@@ -163,15 +172,26 @@ class Table:
                 f"Give decimal=point for {point}, or decimal=comma for {comma}."
             ) from None
 
-    def _set_total_aside(self) -> None:
-        """A last row that says Total, in a column where no other row does, is not an example."""
-        first = self.places[0]
-        if (codes := self._cells.codes.get(first)) is None:
-            return
-        says_total = TOTAL.fullmatch(self._cells.spellings[first][codes[-1]])
-        if says_total and (codes == codes[-1]).sum() == 1 < len(codes):
-            self.broken[int(self.lines[-1])] = "a total, not an example"
-            self.columns = [column.without(self.is_broken()) for column in self.columns]
+    def _set_totals_aside(self) -> None:
+        """Last rows that begin with Total or Average, as no other row does, are not examples."""
+        for row in range(len(self.lines) - 1, 0, -1)[:6]:
+            if self._is_total(row):
+                self.broken[int(self.lines[row])] = "a total, not an example"
+                self.columns = [column.without(self.is_broken()) for column in self.columns]
+            elif self.lines[row] not in self.broken:
+                return
+
+    def _is_total(self, row: int) -> bool:
+        for place, column in zip(self.places, self.columns, strict=True):
+            codes = self._cells.codes.get(place)
+            if codes is not None and (cell := self._cells.spellings[place][codes[row]].strip()):
+                return (
+                    bool(TOTAL.fullmatch(cell.replace(" ", "")))
+                    and (codes == codes[row]).sum() == 1
+                )
+            if not np.isnan(column.values[row]):
+                break
+        return False
 
 
 def _without_margins(names: list[str], columns: list[Column]) -> list[int]:

@@ -24,9 +24,11 @@ def read_sheet(name: str, data: bytes, sheet: str | None) -> tuple[list[list[str
     try:
         if data.startswith(b"PK"):
             _check_unpacked_size(name, data)
+        can_merge = b"content.xml" not in data[-100_000:]  # calamine sees no merges in .ods
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        chosen = _choose(name, book, sheet)
+        chosen = _choose(name, book, sheet, can_merge)
         cells = chosen.to_python(skip_empty_area=False)
+        _fill_merged(cells, chosen.merged_cell_ranges if can_merge else [])
     except (Refusal, KeyboardInterrupt, MemoryError):
         raise
     except BaseException:  # damage surfaces as many kinds of error, a Rust panic among them
@@ -39,17 +41,25 @@ def read_sheet(name: str, data: bytes, sheet: str | None) -> tuple[list[list[str
     return [[_as_text(cell) for cell in row] for row in cells], form
 
 
-def _choose(name: str, book: Any, wanted: str | None) -> Any:
+def _choose(name: str, book: Any, wanted: str | None, can_merge: bool) -> Any:
     titles: list[str] = book.sheet_names
-    read = partial(book.get_sheet_by_name, load_merged_cells=False)
+    read = partial(book.get_sheet_by_name, load_merged_cells=can_merge)
     if wanted is None:
-        tables = (sheet for sheet in map(read, titles) if sheet.height > 1 and sheet.width > 1)
+        shown = [own.name for own in book.sheets_metadata if own.visible == own.visible.Visible]
+        tables = (sheet for sheet in map(read, shown) if sheet.height > 1 and sheet.width > 1)
         return next(tables, None) or read(titles[0])
     known = {str(number): title for number, title in enumerate(titles, 1)}
     known |= {title.casefold(): title for title in titles}
     if wanted.casefold() not in known:
         raise unknown(f"sheet in {name} called", wanted, titles)
     return read(known[wanted.casefold()])
+
+
+def _fill_merged(cells: list[list[Any]], ranges: list[Any]) -> None:
+    """A cell that is merged down several rows holds its value in each of them."""
+    for (top, left), (bottom, _) in ranges:
+        for row in cells[top + 1 : bottom + 1]:
+            row[left : left + 1] = cells[top][left : left + 1]
 
 
 def _as_text(cell: object) -> str:

@@ -196,12 +196,15 @@ def random_file(header, sep=","):
         ),
         (random_file([], "\t"), ["/set scale none", "/weight 1 100", "0.1 20 q"]),
         (random_file(["Title", "a;b;w;label"], ";").replace(".", ","), ["0.1 20 q"]),
+        (random_file(["2,3,w,label"]) + "$1,2,p,01\n", ["0.1 20 q"]),
+        (random_file(["Title", "", "a,b,w,label"]).replace("\n", "\r"), ["row 4"]),
+        (random_file(["a,b,w,label"]) + random_file([]) + "-,2,p,01\n", ["0.1 20 q"]),
         (random_file(["a b  w label"], "   "), ["/set missing fill", "row 30"]),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_the_script_gives_the_same_verdict(content, lines, capsys):
-    chat = loaded(content, "label=4")
+    chat = loaded(content, "label=label" if "label" in content else "label=4")
     ours = verdict(chat, "/set voting distance", *lines, "5")
     say(chat, "/code to=script.py")
     runpy.run_path("script.py")

@@ -8,7 +8,6 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
-import openpyxl
 import pytest
 
 from knn_repl.consoles.session import Session
@@ -16,7 +15,7 @@ from knn_repl.datasets import cells
 from knn_repl.datasets.dataset import load
 from knn_repl.datasets.decimals import to_numbers
 from knn_repl.datasets.numbers import cell_value
-from tests.helpers import flat, loaded, refusal, say, write
+from tests.helpers import flat, loaded, refusal, say, workbook, write
 
 CLEAN = "size,cost,kind\n1.5,1200,oak\n-2.25,300,elm\n3,45000,oak\n0.5,80,elm\n4.75,2500,ash\n"
 ROWS = [[1.5, 1200], [-2.25, 300], [3, 45000], [0.5, 80], [4.75, 2500]]
@@ -74,6 +73,12 @@ FORMS = {
     ),
     "footer": CLEAN + "Source: the park office\n",
     "total": CLEAN + "Total,49080,\n",
+    "totals": CLEAN + "합 계,49080,\nAverage,9816,\n",
+    "wide commas": CLEAN.replace(",", "，", 4),
+    "units in a spaced header": "size (m) cost [EUR] kind\n" + "\n".join(BODY).replace(",", " "),
+    "a query at the end": CLEAN + "2,500,？\n",
+    "arff with spaces": "@attribute a real\n@attribute b real\n@attribute c {oak,elm,ash}\n@data\n"
+    + "\n".join(BODY).replace(",", " "),
     "decimal comma": CLEAN.replace(",", ";").replace(".", ","),
     "decimal comma with spaces": "\n".join(BODY).replace(",", " ").replace(".", ","),
     "decimal comma in quotes": each_line('"{}";{};{}').replace(".", ",").replace(";", ","),
@@ -127,25 +132,26 @@ def test_encodings(encoding, shown, names):
         assert (set(found["classes"]), found["reading"]["encoding"]) == (set(names), shown)
 
 
-def workbook(far_cell=None):
-    book = openpyxl.Workbook()
-    book.active.title = "Notes"
-    sheet = book.create_sheet("Trees")
-    for row in [
-        ["Park"],
-        [],
-        HEAD.split(","),
-        *([*row, kind] for row, kind in zip(ROWS, KINDS, strict=True)),
-    ]:
-        sheet.append(row)
-    if far_cell:
-        sheet[far_cell] = 1
-    book.save(content := io.BytesIO())
-    return content.getvalue()
+SHEET = [["Park"], [], HEAD.split(","), *([*r, k] for r, k in zip(ROWS, KINDS, strict=True))]
+
+
+def test_merged_cells_count_in_each_row_and_hidden_sheets_are_passed_over():
+    def change(sheet):
+        for merged in ("A1:A2", "B1:C1", "A3:A4", "A5:A6"):
+            sheet.merge_cells(merged)
+        old = sheet.parent["Notes"]
+        old.append(["x", "y"])
+        old.append([1, 2])
+        old.sheet_state, sheet.parent.active = "hidden", sheet
+
+    rows = [["kind", "sizes"], [None, "a", "b"], ["p", 1.5, 2], [None, 2.5, 3]]
+    content = workbook([*rows, ["q", 3.5, 5], [None, 4.5, 4]], change)
+    found = loaded(content).loading.data["dataset"]
+    assert (found["features"], found["classes"]) == (["a", "b"], {"p": 2, "q": 2})
 
 
 def test_a_workbook_keeps_its_row_numbers():
-    chat = loaded(workbook())
+    chat = loaded(workbook(SHEET))
     check(chat)
     assert chat.chat.state.dataset.lines.tolist() == [4, 5, 6, 7, 8]
     assert "Did you mean Trees?" in refusal(chat, "/load data.csv sheet=Tres")
@@ -157,8 +163,10 @@ def test_other_workbooks(name):
 
 
 def test_workbooks_that_cannot_be_read(chat, monkeypatch):
-    assert "cells" in refusal(chat, write(workbook("XFD1048576"), "far.xlsx"))
-    assert "damaged" in refusal(chat, write(workbook()[:900], "cut.xlsx"))
+    assert "cells" in refusal(
+        chat, write(workbook(SHEET, lambda s: s.cell(10**6, 9999, 1)), "far.xlsx")
+    )
+    assert "damaged" in refusal(chat, write(workbook(SHEET)[:900], "cut.xlsx"))
     with zipfile.ZipFile("many.ods", "w") as archive:
         cell = '<table:table-cell table:number-columns-repeated="9000" office:value-type="float"/>'
         archive.writestr(
@@ -166,7 +174,7 @@ def test_workbooks_that_cannot_be_read(chat, monkeypatch):
         )
     assert "cells" in refusal(chat, "many.ods")
     monkeypatch.setattr("knn_repl.datasets.workbook.MOST_BYTES", 1000)
-    assert "unpacked" in refusal(chat, write(workbook(), "big.xlsx"))
+    assert "unpacked" in refusal(chat, write(workbook(SHEET), "big.xlsx"))
     monkeypatch.setitem(sys.modules, "python_calamine", None)
     assert 'pip install ".[excel]"' in refusal(chat, "big.xlsx")
 
@@ -215,7 +223,8 @@ def test_random_tables_in_random_dialects_come_back_whole(block, monkeypatch):
 def test_mangled_bytes_give_a_table_or_a_refusal():
     outcomes = set()
     samples = [
-        form if isinstance(form, bytes) else form.encode() for form in [*FORMS.values(), workbook()]
+        form if isinstance(form, bytes) else form.encode()
+        for form in [*FORMS.values(), workbook(SHEET)]
     ]
     for seed in range(1200):
         dice = random.Random(seed)

@@ -26,9 +26,9 @@ def with_column(name, cell):
         ("n", lambda n: n + 1, "row numbers"),
         ("customerId", lambda n: 9000 + n * 37 % 101, "an id"),
         ("학번", lambda n: 20240000 + n * 3, "an id"),
-        ("when", lambda n: f"2024-03-{n % 28 + 1:02}", "dates"),
-        ("when", lambda n: f"3/{n % 5 + 1}/24", "dates"),
-        ("when", lambda n: 20240301 + n % 28, "dates"),
+        ("when", lambda n: f"2024-03-{n % 28 + 1:02}", "dates or times"),
+        ("when", lambda n: f"3/{n % 5 + 1}/24", "dates or times"),
+        ("when", lambda n: 20240301 + n % 28, "dates or times"),
         ("who", lambda n: f"person {'x' * n}", "names or free text"),
         ("site", lambda n: "Seoul", "constant"),
         ("note", lambda n: n if n < 9 else "", "mostly empty"),
@@ -106,6 +106,26 @@ def test_labels_that_look_wrong_are_called_out():
     assert "'yes.' and 'yes' count as different" in classes(["yes", "yes.", "no"])[1]
 
 
+@pytest.mark.parametrize(
+    ("header", "label"),
+    [
+        ("x,y,colour", "colour"),
+        ("a,y,b", "y"),
+        ("a,class,grade", "grade"),
+        ("a,my_label,b", "my_label"),
+    ],
+)
+def test_the_label_guess_reads_names_in_context(chat, header, label):
+    say(chat, table([[n, n % 3, "pq"[n % 2]] for n in range(12)], header))
+    assert chat.prompt == f"label [{label}]> "
+
+
+def test_a_total_after_an_empty_cell_is_no_example():
+    rows = "".join(f"{n},n{n},{n % 5},{'AB'[n % 2]}\n" for n in range(12))
+    found = loaded(f"No,name,x,label\n{rows},Total,21,6\n").loading.data["dataset"]
+    assert found["classes"] == {"A": 6, "B": 6}
+
+
 def test_the_label_question_takes_a_name_or_number_and_can_be_refused(chat):
     say(chat, write("kind,x,year\na,1.5,2001\nb,2.5,2002\na,3.5,2001\nb,4.5,2002\n"))
     assert chat.prompt == "label [kind]> "
@@ -124,6 +144,9 @@ def test_a_row_that_does_not_fit_is_left_out_by_line():
         ("", "is empty"),
         (" \n\n", "is empty"),
         ("x,y\n", "no rows"),
+        ("age,pay,buys\n25,40,000,no\n31,60,500,yes\n", "header has 3 names, but the rows have 4"),
+        ("leaf size kind\n1.5 oak\n2.5 elm\n3.5 elm\n", "header has 3 names, but the rows have 2"),
+        ("x;y\n61.250;A\n7.125;B\n", "can be read in two ways"),
         (bytes(range(256)) * 9, "binary"),
         (b"\x89PNG\r\n\x1a\n" + bytes(300), "binary"),
         ("1\n2\n3\n", "only one column"),
@@ -136,7 +159,7 @@ def test_a_row_that_does_not_fit_is_left_out_by_line():
         ("\n" * limits.MOST_LINES + "1,A\n", "limit of 6,000,000 lines"),
         ("x,y\n" + "".join(f"1,{n}.5\n" for n in range(6000)), "over 5,000 different values"),
     ],
-    ids=range(14),
+    ids=range(17),
 )
 def test_a_failed_load_names_the_cause_and_keeps_the_dataset(cars, content, cause):
     say(cars, "/set scale zscore", "150")
@@ -214,6 +237,8 @@ def test_like_matches_by_name_or_position():
     chat = loaded("100,20,x\n90,30,y\n", "like=cars")
     assert chat.loading.data["dataset"]["features"] == ["hp", "city_mpg"]
     assert not chat.loading.data["dataset"]["generated"]
+    first = loaded("x,100,20\ny,90,30\nx,95,25\n", "like=cars").loading.data["dataset"]
+    assert first["classes"] == {"x": 2, "y": 1}
     assert "the card has 3" in refusal(chat, "/load data.csv like=dating")
 
 

@@ -15,6 +15,7 @@ from knn_repl.core import Rules
 from knn_repl.core.arrays import Floats
 from knn_repl.datasets.dataset import Feature
 from knn_repl.datasets.numbers import MISSING
+from knn_repl.datasets.spelling import position
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Code, Note
 from knn_repl.wording import format_number
@@ -128,19 +129,24 @@ def _reading_with_pandas(state: State, decimal: str) -> list[str]:
 
 def _reading_with_knn_repl(state: State) -> list[str]:
     dataset = state.dataset
-    options = dataset.opened.read | {"label": str(dataset.label + 1)}
-    options |= {
-        "features": ",".join(str(f.column + 1) for f in dataset.features),
-        "missing": state.model.rules.missing,
-    }
+    names = dataset.opened.table.names
+    features = ",".join(_reference(feature.column, names) for feature in dataset.features)
+    options = dataset.opened.read | {"label": _reference(dataset.label, names)}
+    options |= {"features": features, "missing": state.model.rules.missing}
     return [
-        "# pandas would read this file differently, so knn_repl reads it.",
+        "# pandas may read this file differently, so knn_repl reads it.",
         *_listed(
             "table = load(", ["path", *(f"{key}={value!r}" for key, value in options.items())], ")"
         ),
         "data = pd.DataFrame(map(table.shown, table.rows), columns=features).fillna(float('nan'))",
         "data[label] = [table.classes[number] for number in table.labels]",
     ]
+
+
+def _reference(column: int, names: list[str]) -> str:
+    """A column's number, unless that is another column's name."""
+    number = str(column + 1)
+    return number if position(number, names) in (None, column) else f"col{number}"
 
 
 def _preparing(state: State, used: dict[int, Feature]) -> list[str]:

@@ -48,6 +48,7 @@ def predict(chat: Conversation, arguments: Arguments) -> Replies:
         rows = [list(row) for row in zip(new.table.lines[:shown].tolist(), *columns, strict=False)]
         hidden, more = len(new.queries) - shown, "to=out.csv or show=all"
         yield Table("predictions", "", ["line", *headers], rows, hidden, more)
+    yield from map(Note, new.remarks)
     statuses = Counter(results[2])
     yield Note(
         f"{counted(len(new.queries), 'row')} with k={k}: {statuses['ok']:,} classified, "
