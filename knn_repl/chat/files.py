@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from zlib import crc32
 
 from knn_repl.datasets.limits import MOST_BYTES
@@ -17,11 +17,14 @@ class Files:
     def __init__(self, *folders: Path, sandbox: Path | None = None) -> None:
         self.folders = folders  # relative paths are looked up in each, in turn
         self.sandbox = sandbox  # if set, everything is written here instead
+        self.handed_in: set[str] = set()  # paths whose files may now lie in the first folder
         self.facts: list[tuple[str, str]] = []  # what a replay must know about this computer
 
     def find(self, typed: str) -> Path:
         """The path that a user typed, pasted or dropped in; it need not exist."""
         places = [folder / name for name in _readings(typed) for folder in self.folders]
+        if typed in self.handed_in:
+            places.append(self.folders[0] / PureWindowsPath(typed.replace("\\ ", " ")).name)
         if self.sandbox:
             places.insert(0, self.target(typed))
         return next((path for path in places if os.path.exists(path)), places[bool(self.sandbox)])

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from knn_repl.chat.files import Files, write_atomically
 from knn_repl.chat.lessons.running import rehearse
 from knn_repl.chat.lessons.script import read_lesson
-from knn_repl.consoles.replay import Failure, Replay
+from knn_repl.consoles.replay import Failure, Mark, Replay
 from knn_repl.datasets.source import decode, read_bytes
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Error, Note, Reply, Score, Table
+from knn_repl.replies import Error, Note, Reply, Table
 from knn_repl.views.jsonl import json_lines
 from knn_repl.views.lines import plain
 from knn_repl.views.text import text_lines
@@ -28,7 +28,7 @@ class Result(NamedTuple):
 
     summary: str
     problems: list[str]
-    scores: list[Score]
+    marks: list[Mark]
 
 
 def run_checks(names: list[str], update: bool, as_json: bool) -> int:
@@ -61,8 +61,7 @@ def _report(names: list[str], update: bool) -> Iterator[Reply]:
 def _score_table(results: dict[Path, Result]) -> Iterator[Table]:
     rows = []
     for path, result in results.items():
-        replay = "differs" if result.problems else "ok"
-        for score in result.scores:
+        for score, replay in result.marks:
             marks, finished = f"{score.right}/{score.total}", "yes" if score.finished else "no"
             rows.append([path.name, score.lesson, marks, finished, replay])
     if rows:
@@ -109,18 +108,15 @@ def _check_text(path: Path, update: bool) -> Result:
         Replay(text[a:b].removesuffix("\n").split("\n"), path.parent, text.count("\n", 0, a) + 1)
         for a, b in spans
     ]
-    scores = [score for replay in replays for score in replay.scores]
-    if update and any(
-        replay.failures or replay.changed_files or not replay.checked for replay in replays
-    ):
+    stale = (replay.failures or replay.changed_files or not replay.checked for replay in replays)
+    if update and any(stale):
         for (start, end), replay in reversed(list(zip(spans, replays, strict=True))):
             text = text[:start] + "".join(f"{line}\n" for line in replay.updated) + text[end:]
         write_atomically(path, text.encode())
         return _check_text(path, update=False)._replace(summary="updated")
     problems = [problem for replay in replays for problem in _problems(path, replay)]
-    return Result(
-        f"{counted(sum(replay.checked for replay in replays), 'line')} checked", problems, scores
-    )
+    checked = counted(sum(replay.checked for replay in replays), "line")
+    return Result(f"{checked} checked", problems, [m for replay in replays for m in replay.marks])
 
 
 def _problems(path: Path, replay: Replay) -> Iterator[str]:
@@ -130,7 +126,7 @@ def _problems(path: Path, replay: Replay) -> Iterator[str]:
         yield f"  and {counted(len(replay.failures) - MOST_FAILURES, 'more difference')}"
     if replay.failures and replay.changed_files:
         changed = listing(replay.changed_files)
-        yield f"  Likely cause: {changed} has changed since this was saved (another checksum)."
+        yield f"  Likely cause: {changed} has changed or gone since this was saved."
     if not replay.failures and not replay.checked:
         yield f"FAILED {path}: it checks nothing. Keep a line of a reply in it, or run --update."
 

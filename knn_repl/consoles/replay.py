@@ -26,22 +26,32 @@ class Failure(NamedTuple):
     actual: str
 
 
+class Mark(NamedTuple):
+    """A lesson's score, and how its part of the transcript replayed."""
+
+    score: Score
+    replay: str
+
+
 class Replay:
     """One pass over a transcript. It reads beside that, and writes in a temporary folder."""
 
     def __init__(self, lines: list[str], folder: Path, first_line: int = 1) -> None:
         self.failures: list[Failure] = []
         self.checked = 0  # lines of replies that were compared
-        self.scores: list[Score] = []
+        self.marks: list[Mark] = []
         self.updated: list[str] = []  # the transcript, with what failed put right
         self.changed_files: list[str] = []
         self._checksums: dict[str, int] = {}  # where each file's checksum stands in `updated`
+        self._expected_files: set[str] = set()  # those that the next typed line should read
+        self._scores: list[Score] = []  # in the reply that is yet to be compared
+        self._faults = (0, 0)  # how many failures and changed files earlier lessons account for
         self._fill = not any(self._is_expectation(line) for line in lines)
         with tempfile.TemporaryDirectory() as sandbox:
             self.session = Session(Conversation(Files(folder, sandbox=Path(sandbox))))
             self._run(list(enumerate(lines, first_line)))
         if lesson := self.session.chat.lesson:
-            self.scores.append(lesson.score(finished=False))
+            self._mark([lesson.score(finished=False)])
 
     @staticmethod
     def _is_expectation(line: str) -> bool:
@@ -87,10 +97,12 @@ class Replay:
         chat, known = self.session.chat, len(self.session.chat.files.facts)
         response = self.session.interrupt() if typed == INTERRUPT else self.session.send(typed)
         chat.replayed_progress = "[]"
-        self.scores += [reply for reply in response.replies if isinstance(reply, Score)]
+        self._scores = [reply for reply in response.replies if isinstance(reply, Score)]
         for kind, text in chat.files.facts[known:]:
             if kind == "data":
                 self._compare_checksum(text)
+        self.changed_files += sorted(self._expected_files)
+        self._expected_files.clear()
         hint = [] if chat.finished else self.session.hint()
         errors = [reply.message for reply in response.replies if isinstance(reply, Error)]
         return [*map(as_written, response.lines), *map(plain, hint)], "".join(errors[:1])
@@ -98,6 +110,7 @@ class Replay:
     def _compare_checksum(self, fact: str) -> None:
         name, comment = fact.partition(" ")[2], f"# data: {fact}"
         place = self._checksums.get(name)
+        self._expected_files.discard(name)
         if place is not None and self.updated[place] != comment:
             self.updated[place] = comment
             self.changed_files.append(name)
@@ -123,8 +136,16 @@ class Replay:
         else:  # a trimmed reply stays trimmed
             whole = self._fill or not repaired or 2 * len(expected) > sum(map(bool, actual))
             self.updated += actual if whole else repaired
+        self._mark(self._scores)
         for comment in comments:
             self._comment(comment)
+
+    def _mark(self, scores: list[Score]) -> None:
+        """A lesson answers only for what went wrong since the one before it."""
+        for score in scores:
+            before, self._faults = self._faults, (len(self.failures), len(self.changed_files))
+            cause = "other data" if self._faults[1] > before[1] else "differs"
+            self.marks.append(Mark(score, cause if self._faults[0] > before[0] else "ok"))
 
     def _comment(self, line: str) -> None:
         """Most comments mean nothing. Some hold a fact that the replay needs."""
@@ -144,7 +165,10 @@ class Replay:
         elif kind == "progress":
             chat.replayed_progress = text
         elif kind == "data":
-            self._checksums[text.partition(" ")[2]] = len(self.updated)
+            name = text.partition(" ")[2]
+            self._checksums[name] = len(self.updated)
+            self._expected_files.add(name)
+            chat.files.handed_in.add(name)
         self.updated.append(line)
 
 

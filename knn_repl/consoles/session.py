@@ -103,8 +103,9 @@ class Session:
             self._save(r) if isinstance(r, SaveRequest) else r for r in self.chat.answer(line)
         ]
         self.record += [*(Entry(*fact) for fact in self.chat.files.facts[facts:]), typed]
-        if not self.chat.lesson and any(isinstance(r, Verdict | Dataset) for r in replies):
-            self._asked = None  # a new query begins, even if its question is the same
+        new_query = any(isinstance(reply, Verdict | Dataset) for reply in replies)
+        if new_query or (self.chat.lesson and not any(isinstance(r, Error) for r in replies)):
+            self._asked = None  # so the hint is shown again, even if the question is the same
         return self._respond(replies)
 
     def _respond(self, replies: list[Reply]) -> Response:

@@ -110,10 +110,13 @@ def _shares(why: Explanation) -> Iterator[str]:
         shares = [f"{name} {part:.0%}" for name, part in why.shares.items()]
         yield f"Share of the neighbours' distances: {listing(shares, 6)}."
     if why.drowning:
-        cure = "/set scale minmax" if why.scale == "none" else "/weight"
+        weight = next(step["weight"] for step in why.steps if step["feature"] == why.drowning)
+        cure = "/set scale minmax" if why.scale == "none" and weight <= 1 else "/weight"
+        weighted = f", weighted x{format_number(weight)}," if weight > 1 else ""
+        alike = ", and that is why they are alike in it" if why.shares[why.drowning] < 0.5 else ""
         yield (
-            f"{why.drowning} drowns the rest: over all rows it makes up nearly the whole distance, "
-            f"so it picks the neighbours almost alone. {cure} changes that."
+            f"{why.drowning}{weighted} drowns the rest: over all rows it makes up nearly the whole "
+            f"distance, so it picks the neighbours almost alone{alike}. {cure} changes that."
         )
 
 

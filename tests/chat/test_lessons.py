@@ -50,18 +50,39 @@ def test_a_perfect_student_gets_full_marks_whatever_else_they_try(name):
 
 
 def test_usual_wrong_answers_are_recognised(chat):
-    say(chat, "/lesson nearest", "3")  # the gaps are 4 and 1, and the second counts ten times
+    say(chat, "/lesson nearest", "3")  # the gaps are 6 and 1, and the second counts ten times
     for answer, feedback in [
-        ("116", "squared distance"),
-        ("4.12", "before weighting"),
-        ("14", "Manhattan"),
+        ("136", "squared distance"),
+        ("6.08", "before weighting"),
+        ("16", "Manhattan"),
         ("7", "/hint"),
     ]:
         assert feedback in say(chat, answer).text
     assert "Answer with a number" in refusal(chat, "far")
     assert [say(chat, "/hint").text[:7] for _ in range(3)] == ["Hint 1 ", "Hint 2 ", "No more"]
-    assert say(chat, "10.8").text.startswith("Right.")
+    assert say(chat, "11.7").text.startswith("Right.")
     assert say(chat, "/lesson stop").data["score"]["right"] == 1
+
+
+def test_answers_are_understood_as_people_type_them():
+    for step, answers in [
+        ('kind = "number"\nanswer = "0"', ["none", "k=0"]),
+        ('kind = "number"\nanswer = "50%"', ["50", "0.5", "50 %"]),
+        ('kind = "class"\nlines = ["150 27", "4"]', ["a tie", "Tie."]),
+        (
+            'kind = "choose"\noptions = [{ text = "Yes: so", right = true }, { text = "No" }]',
+            ["yes"],
+        ),
+    ]:
+        lesson = write(f'{START}text = "?"\n{step}', "own.toml")
+        assert all("Right." in say(Session(), f"/lesson {lesson}", a).text for a in answers)
+
+
+def test_a_run_step_takes_an_equal_line_and_repeats_its_request_after_another(chat):
+    say(chat, "/lesson " + write(START + 'kind = "run"\nlines = ["/weight hp 0.001"]', "own.toml"))
+    say(chat, "/k 3")
+    assert chat.hint() == [[("hint", "Type: /weight hp 0.001")]]
+    assert say(chat, "/weight HP .001").data["score"]["finished"]
 
 
 def test_votes_can_be_typed_in_several_ways():
@@ -81,14 +102,14 @@ def test_votes_can_be_typed_in_several_ways():
 
 
 def test_a_lesson_can_be_pointed_at_other_data(chat):
-    assert "hp" not in flat(say(chat, "/lesson nearest data=iris")).split()
-    assert any("likely setosa" in response.text for response in play(chat))
-    assert "step 1" in refusal(chat, "/lesson rare data=iris")
+    assert "hp" not in flat(say(chat, "/lesson nearest data=penguins")).split()
+    assert any("likely Adelie" in response.text for response in play(chat))
+    assert "iris cannot show what step 1" in refusal(chat, "/lesson rare data=iris")
 
 
 def test_the_last_lesson_takes_the_students_file(chat):
     write("x,label\n" + "".join(f"{n}.5,{'AB'[n > 6]}\n" for n in range(12)) + "?,A\n")
-    say(chat, "/lesson 9", "/load data.csv", "")
+    say(chat, "/lesson 9", f"'{Path('data.csv').absolute()}'", "")
     assert "left out too" in say(chat, "13").text
     assert play(chat)[-1].data["score"]["right"] == 3
     assert chat.chat.state.dataset.opened.name == "data.csv"
@@ -126,7 +147,7 @@ def test_a_lessons_own_lines_write_no_file(chat, tmp_path):
 
 
 def test_progress_resumes_and_shows_in_the_list():
-    say(at_terminal(), "/lesson 1", "1", "3", "10.77")
+    say(at_terminal(), "/lesson 1", "1", "3", "11.66")
     again = at_terminal()
     assert "at step 4" in say(again, "/lesson").text
     assert "Step 4 of" in say(again, "/lesson 1").text

@@ -89,8 +89,10 @@ def test_a_conversation_saved_in_the_terminal_passes_check_elsewhere():
     terminal.type("\r", "hp>")
     assert {"red", "green"} <= terminal.colours()
     terminal.type("/plot\r", "hp>")
-    terminal.child.send(UP)
-    terminal.until(lambda: terminal.at("hp> /plot"))
+    terminal.child.send("/")  # once the menu is up, the history has been loaded too
+    terminal.see("choose a dataset")
+    terminal.type("\x15", "hp>")
+    terminal.type(UP, "hp> /plot")
     terminal.type("\x15/save t.txt\r", "hp>")
     terminal.see("Wrote t.txt")
     terminal.leave()
@@ -141,6 +143,7 @@ def test_the_live_query_crosses_a_boundary():
     terminal.see("likely right")
     terminal.type("\r", "x>")
     terminal.see("Verdict: likely right (1 of 1 neighbour, for x 5.1 and y 5)")
+    terminal.type("\x0c", "x>")  # the emulator has no second screen, so wipe the old view
     terminal.child.send("/plot regions\r")
     terminal.see("Esc leave")
     terminal.type("\x1b", "x>")

@@ -118,7 +118,7 @@ def test_a_folder_of_homework_gets_recomputed_scores():
     Path("class").mkdir()
     skips = ["/skip"] * 5
     for name, first in [("first", "3"), ("second", "/skip")]:
-        say(Session(), "/lesson 1", first, "10.77", *skips, f"/save class/{name}.txt")
+        say(Session(), "/lesson 1", first, "11.66", *skips, f"/save class/{name}.txt")
     forged = Path("class/second.txt")
     forged.write_text(forged.read_text().replace("Score: 1 of", "Score: 4 of"))
     write("1,A\n", "class/data.txt")
@@ -133,12 +133,22 @@ def test_a_folder_of_homework_gets_recomputed_scores():
     )
 
 
+def test_a_dragged_file_is_found_beside_the_homework_and_lessons_are_marked_apart(chat):
+    Path("home").mkdir()
+    path = Path(write("x,label\n1,A\n2,A\n8,B\n9,B\n", "home/own.csv")).absolute()
+    saved(chat, "/lesson 1", "3", "/lesson stop", "/lesson 9", str(path), "", "4")
+    path.rename("own.csv")
+    assert not check_file(Path("t.txt")).problems
+    Path("own.csv").unlink()
+    assert [mark.replay for mark in check_file(Path("t.txt")).marks] == ["ok", "other data"]
+
+
 def test_a_resumed_lesson_replays_without_its_saved_progress():
     sessions = Session(), Session()
     for session in sessions:
         session.chat.keeps_progress = True
     say(sessions[0], "/lesson 1", "3")
-    saved(sessions[1], "/lesson", "/lesson 1", "10.77")
+    saved(sessions[1], "/lesson", "/lesson 1", "11.66")
     shutil.rmtree("user")
     result = check_file(Path("t.txt"))
-    assert (result.problems, result.scores[0].right) == ([], 2)
+    assert (result.problems, result.marks[0].score.right) == ([], 2)

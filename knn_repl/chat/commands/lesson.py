@@ -6,7 +6,7 @@ from pathlib import Path
 from knn_repl.chat.arguments import Arguments
 from knn_repl.chat.conversation import Conversation, Replies
 from knn_repl.chat.lessons import progress
-from knn_repl.chat.lessons.player import Player
+from knn_repl.chat.lessons.player import Player, StepFault
 from knn_repl.chat.lessons.running import rehearse, start
 from knn_repl.chat.lessons.script import Lesson, built_in_lessons, read_lesson
 from knn_repl.datasets.options import switch
@@ -27,10 +27,23 @@ def lesson(chat: Conversation, arguments: Arguments) -> Replies:
     else:
         name, path = _find(chat, arguments.path())
         chosen = read_lesson(path)
-        chosen = chosen._replace(data=arguments.options.get("data", chosen.data))
-        if "data" in arguments.options or name not in built_in_lessons():
+        if name not in built_in_lessons():
             rehearse(chosen, chat.files)  # better to fail now than half way through
+        if data := arguments.options.get("data"):
+            chosen = _on_other_data(chat, chosen, data)
         yield from start(chat, chosen, name, bool(switch(arguments.options, "restart")))
+
+
+def _on_other_data(chat: Conversation, lesson: Lesson, data: str) -> Lesson:
+    lesson = lesson._replace(data=data)
+    try:
+        rehearse(lesson, chat.files)
+    except StepFault as fault:
+        raise Refusal(
+            f"{data} cannot show what step {fault.number} of this lesson is about. "
+            "Try other data, or leave out data=."
+        ) from None
+    return lesson
 
 
 def hint(chat: Conversation, arguments: Arguments) -> Replies:

@@ -105,6 +105,9 @@ def _change(chat: Conversation, name: str, typed: str) -> Replies:
     model, k = state.retrained(dataset, rules), min(state.k, len(dataset.lines))
     chat.state = state._replace(dataset=dataset, model=model, k=k, offered_k=None, tuning=None)
     yield Note(f"{name} is now {typed}.{_vote_again(chat)}")
+    if name == "scale" and (weights := state.weights()):
+        kept = listing([f"{own} x{format_number(weight)}" for own, weight in weights.items()], 4)
+        yield Note(f"Weights still apply after scaling: {kept}. /weight changes them.")
     if name == "missing":
         yield from summary(chat.state, with_reading=False)
 

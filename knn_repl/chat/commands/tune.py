@@ -15,6 +15,10 @@ from knn_repl.replies import Note, Table, Tuning
 USUAL_LAST_K = 30
 VARIED = ("scale", "metric", "voting")
 VARIANTS = list(product(*(CHOICES[name] for name in VARIED)))
+OPTIMISM = (
+    "The winner's score is optimistic, because the same rows chose it. For a fair one, add "
+    "test=20%, which keeps rows out of the tuning and tests on them once."
+)
 
 
 def tune(chat: Conversation, arguments: Arguments) -> Replies:
@@ -36,7 +40,10 @@ def tune(chat: Conversation, arguments: Arguments) -> Replies:
     yield from map(Note, method.warnings)
     if everything:
         yield from _rank_settings(chat, model, method, ks)
-    yield _optimism() if reserved is None else _final_test(state.model, reserved, tuning.best_k)
+    if reserved is not None:
+        yield _final_test(state.model, reserved, tuning.best_k)
+    elif not chat.backstage:  # a lesson lets the student think of this first
+        yield Note(OPTIMISM)
 
 
 def k_range(typed: str | None, most: int) -> range:
@@ -83,13 +90,6 @@ def _rank_settings(chat: Conversation, model: Classifier, method: Method, ks: ra
     winner, now = dict(zip(headers, rows[0], strict=True)), model.rules._asdict()
     if changes := [f"/set {name} {winner[name]}" for name in VARIED if winner[name] != now[name]]:
         yield Note(f"To use the winner: {', '.join(changes)}, /k {winner['k']}")
-
-
-def _optimism() -> Note:
-    return Note(
-        "The winner's score is optimistic, because the same rows chose it. For a fair one, add "
-        "test=20%, which keeps rows out of the tuning and tests on them once."
-    )
 
 
 def _final_test(model: Classifier, reserved: Ints, k: int) -> Note:

@@ -59,13 +59,20 @@ def fill(template: str, facts: Record) -> str:
     return PLACEHOLDER.sub(lambda found: _shown(look_up(found[1], facts), found[2]), template)
 
 
+def names_in(template: str) -> set[str]:
+    """The facts that a text needs."""
+    return {found[1].partition(".")[0] for found in PLACEHOLDER.finditer(template)}
+
+
 def value_of(template: str, facts: Record) -> Any:
     """A lone placeholder's value, unrounded; or a number; or the filled text."""
     if found := PLACEHOLDER.fullmatch(template.strip()):
         value = look_up(found[1], facts)
         return "none" if value is None else value
     text = fill(template, facts).strip()
-    return float(text) if re.fullmatch(r"-?\d+(\.\d+)?", text) else text
+    if not re.fullmatch(r"-?\d+(\.\d+)?%?", text):
+        return text
+    return float(text[:-1]) / 100 if "%" in text else float(text) if "." in text else int(text)
 
 
 def holds(claim: str, facts: Record) -> bool:

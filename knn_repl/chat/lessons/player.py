@@ -12,8 +12,19 @@ from knn_repl.chat.lessons import progress
 from knn_repl.chat.lessons.quiz import Quiz, make_quiz
 from knn_repl.chat.lessons.script import SCORED, Lesson, Step
 from knn_repl.chat.lessons.stage import Stage
+from knn_repl.datasets.numbers import parse_number
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Heading, Note, Question, Record, Reply, Score, Tip
+
+RIGHT = Note("Right.")
+
+
+class StepFault(Refusal):
+    """A step that cannot be played."""
+
+    def __init__(self, file: str, number: int, cause: Refusal) -> None:
+        super().__init__(f"{file}, step {number}: {cause}")
+        self.number = number
 
 
 class Player(NamedTuple):
@@ -44,9 +55,7 @@ class Player(NamedTuple):
         if self.quiz:
             return Question("answer", choices=self.quiz.choices)
         if self.step.kind == "load":
-            return Question(
-                "type", hint=("Type /load and the path of your file, or /skip to use a sample.",)
-            )
+            return Question("type", hint=("Type the path of your file, or /skip to use a sample.",))
         return Question("type", hint=(f"Type: {self.to_type[0]}",))
 
     def score(self, finished: bool) -> Score:
@@ -58,8 +67,11 @@ class Player(NamedTuple):
         """An answer moves the lesson on. Any other command simply runs."""
         text = line.strip()
         found = find_command(text, chat)
-        if self.step.kind == "load" and (self.awaits(text) if found else chat.unlabelled):
+        loading = self.step.kind == "load"
+        if loading and chat.unlabelled and not found:
             yield from self._load_own_file(chat, text)
+        elif loading and (found[0].name == "load" if found else text):  # a path alone will do
+            yield from self._load_own_file(chat, f"/load {found[1] if found else text}")
         elif self.awaits(text) and (found or not chat.unlabelled):
             yield from self._heard(text)._type_next(chat)
         elif found or chat.unlabelled:
@@ -69,8 +81,7 @@ class Player(NamedTuple):
         elif self.quiz:
             yield from self._heard(text)._judge(chat, self.quiz, text)
         else:
-            wanted = "/load" if self.step.kind == "load" else self.to_type[0]
-            raise Refusal(f"This step waits for {wanted}. Type that, or /skip.")
+            raise Refusal(f"This step waits for {self.to_type[0]}. Type that, or /skip.")
 
     def awaits(self, text: str) -> bool:
         """Whether this is the line that a `run` or `load` step asks for."""
@@ -80,16 +91,14 @@ class Player(NamedTuple):
 
     def come_back(self, chat: Conversation) -> Replies:
         """Show again what the waiting step builds on, and ask it."""
-        yield from self.recent
+        yield from (reply for reply in self.recent if reply is not RIGHT)
         yield from self._take_over(chat)
 
     def hint(self, chat: Conversation) -> Replies:
         """Each call gives the next hint."""
         hints = self.stage.filled(self.step.hints)
         if self.hints_given >= len(hints):
-            yield Note(
-                "No more hints. /skip shows the answer." if self.quiz else self.question.hint[0]
-            )
+            yield Note(f"No more hints. /skip {'shows the answer' if self.quiz else 'goes on'}.")
             return
         chat.lesson = self._replace(hints_given=self.hints_given + 1)
         yield Note(f"Hint {self.hints_given + 1} of {len(hints)}: {hints[self.hints_given]}")
@@ -119,7 +128,7 @@ class Player(NamedTuple):
         try:
             yield
         except Refusal as refusal:
-            raise Refusal(f"{self.lesson.path.name}, step {self.number}: {refusal}") from None
+            raise StepFault(self.lesson.path.name, self.number, refusal) from None
 
     def _next_step(self, chat: Conversation) -> tuple["Player", list[Reply]]:
         """Open the next step, and play it through if it needs nothing from the student."""
@@ -167,7 +176,7 @@ class Player(NamedTuple):
         feedback = quiz.feedback(text)
         if feedback is None:
             player = self._replace(right=self.right + (not self.misses))
-            yield from player.advance(chat, [Note("Right.")])
+            yield from player.advance(chat, [RIGHT])
             return
         yield Note(f"Not quite. {feedback}".strip())
         if self.misses or not feedback:
@@ -196,6 +205,7 @@ def _same_line(typed: str, wanted: str) -> bool:
 
     def parts(line: str) -> tuple[list[str], list[str]]:
         words = [word.rstrip(",") for word in tokens(line.lower())]
+        words = [str(parse_number(word) or word) if "." in word else word for word in words]
         options = sorted(word for word in words if "=" in word)
         return [word for word in words if "=" not in word], options
 

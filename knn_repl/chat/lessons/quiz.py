@@ -49,7 +49,7 @@ def make_quiz(step: Step, stage: Stage, watcher: Conversation) -> Quiz:
         for wrong in step.wrong
     ]
     if step.kind == "number":
-        return _number(value_of(step.answer, stage.facts), written, percent=":%" in step.answer)
+        return _number(value_of(step.answer, stage.facts), written, percent="%" in step.answer)
     result = stage.result_of([*step.lines, "/why"], watcher)
     if step.kind == "distance":
         return _number(result["distance"], [*written, *_distance_mistakes(result)])
@@ -76,7 +76,9 @@ def _choice(step: Step, facts: Record) -> Quiz:
         raise Refusal(
             f"Exactly one option must be right, but {len(right)} are. Check the right keys."
         )
-    known = {text.lower(): n for n, text in enumerate(texts, 1)}
+    starts = [re.split(r"[:,] ", text)[0].lower() for text in texts]  # such as yes and no
+    known = {start: n for n, start in enumerate(starts, 1) if starts.count(start) == 1}
+    known |= {text.lower(): n for n, text in enumerate(texts, 1)}
     known |= {str(n): n for n in range(1, len(texts) + 1)}
 
     def matches(text: str, option: int) -> bool:
@@ -96,16 +98,20 @@ def _number(right: Any, mistakes: list[Mistake], percent: bool = False) -> Quiz:
         raise Refusal("The answers of a number step must be numbers, such as {test.right}.")
 
     def matches(text: str, value: float) -> bool:
-        if (given := parse_number(text)) is None:
-            raise Refusal(
-                f"Answer with a number{', such as 80%' * percent}, or type /hint or /skip."
-            )
+        given = 0 if text.lower() in ("none", "zero") else parse_number(text.rpartition("=")[2])
+        if given is None:
+            example = ", such as 80%" if percent else ""
+            raise Refusal(f"Answer with a number{example}, or type /hint or /skip.")
         if percent:  # 95, 95% and 0.95 all mean the same
-            given *= 100 if given <= 1 and "%" not in text else 1
+            given *= 100 if (given < 1 or given == right) and "%" not in text else 1
             return abs(given - 100 * value) <= 0.5 + 1e-9
         if isinstance(value, int):
             return given == value
-        return math.isclose(given, value, rel_tol=0.01) or given == float(f"{value:.2g}")
+        if math.isclose(given, value, rel_tol=0.01) or given == float(f"{value:.2g}"):
+            return True
+        if value == right and given == float(f"{value:.1g}"):
+            raise Refusal("That is rounded too far to tell. Give at least two digits.")
+        return False
 
     if percent:
         mistakes = [*mistakes, (1 - right, "That is the other side of it: 100% minus the answer.")]
@@ -154,7 +160,8 @@ def _class(right: str | None, classes: list[str], mistakes: list[Mistake]) -> Qu
     choices = [*classes, "tie"]
 
     def matches(text: str, winner: Any) -> bool:
-        if (name := _class_named(text.removeprefix("likely "), choices)) is None:
+        bare = re.sub(r"(?i)^(likely|a) |[.!]$", "", text)
+        if (name := _class_named(text, choices) or _class_named(bare, choices)) is None:
             raise Refusal(f"Answer {listing(choices, 12, 'or')}, or type /hint or /skip.")
         return name == ("tie" if winner in (None, "none") else winner)
 

@@ -29,7 +29,7 @@ def start(chat: Conversation, lesson: Lesson, name: str, restart: bool) -> Repli
 
 def rehearse(lesson: Lesson, files: Files) -> Score:
     """Play the whole lesson with the right answers, as proof that each step can be answered."""
-    chat = _understudy(files)
+    chat = Conversation(Files(*files.folders, sandbox=files.sandbox))
     replies: list[Reply] = list(_first_player(chat, lesson, lesson.path.name).advance(chat))
     while player := chat.lesson:
         with player.blaming_the_step():
@@ -60,7 +60,7 @@ def _resumed(chat: Conversation, player: Player, run: Record) -> Player | None:
     """Replay the saved answers, so that the score is always worked out afresh."""
     if run["checksum"] != player.checksum:
         return None
-    again = _understudy(chat.files)
+    again = Conversation(chat.files)
     try:
         list(player._replace(file=None).advance(again))
         for line in run["answers"]:
@@ -70,7 +70,3 @@ def _resumed(chat: Conversation, player: Player, run: Record) -> Player | None:
     except Refusal:
         return None
     return again.lesson
-
-
-def _understudy(files: Files) -> Conversation:
-    return Conversation(Files(*files.folders, sandbox=files.sandbox))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from knn_repl.chat.conversation import Conversation
 from knn_repl.chat.files import Files
-from knn_repl.chat.lessons.facts import facts_of, fill, holds
+from knn_repl.chat.lessons.facts import facts_of, fill, holds, names_in
 from knn_repl.chat.lessons.script import Step
 from knn_repl.chat.state import State
 from knn_repl.chat.summary import summary
@@ -63,24 +63,31 @@ class Stage(NamedTuple):
             stage = stage.perform(stage.filled([line]), watcher)[0]
         if step.find_row:
             return stage._find_row(step, watcher)
-        stage = stage._with_facts(step, watcher)
-        for claim in step.claims:
-            if not holds(claim, stage.facts):
-                raise Refusal(
-                    f"The claim {claim} is not true of this data: {fill(claim, stage.facts)}."
-                )
+        stage, false = stage._with_facts(step, watcher)
+        if false:
+            raise Refusal(
+                f"The claim {false} is not true of this data: {fill(false, stage.facts)}."
+            )
         return stage
 
-    def _with_facts(self, step: Step, watcher: Conversation) -> "Stage":
-        stage = self
-        for name, lines in step.facts.items():
-            stage = stage._replace(facts=stage.facts | {name: stage.result_of(lines, watcher)})
-        return stage
+    def _with_facts(self, step: Step, watcher: Conversation) -> tuple["Stage", str | None]:
+        """Compute the facts, but stop at the first claim that turns out false."""
+        stage, to_do = self, dict(step.facts)
+        while True:
+            ready = (claim for claim in step.claims if names_in(claim).isdisjoint(to_do))
+            false = next((claim for claim in ready if not holds(claim, stage.facts)), None)
+            if false or not to_do:
+                return stage, false
+            name = next(iter(to_do))
+            result = stage.result_of(to_do.pop(name), watcher)
+            stage = stage._replace(facts=stage.facts | {name: result})
 
     def _find_row(self, step: Step, watcher: Conversation) -> "Stage":
         """The first row of which every claim is true."""
         for line in self.state.dataset.lines[:MOST_ROWS_TRIED].tolist() if self.state else []:
-            stage = self._replace(facts=self.facts | {"row": line})._with_facts(step, watcher)
-            if all(holds(claim, stage.facts) for claim in step.claims):
+            stage, false = self._replace(facts=self.facts | {"row": line})._with_facts(
+                step, watcher
+            )
+            if not false:
                 return stage
         raise Refusal(f"No row of this data makes these claims true: {'; '.join(step.claims)}.")
