@@ -33,7 +33,7 @@ class Terminal:
         self.screen = pyte.Screen(columns, 40)
         self.screen.write_process_input = self.child.send
         self.stream = pyte.Stream(self.screen)
-        self.see("/help ")
+        self.see("| /h")  # the toolbar
 
     @property
     def text(self):
