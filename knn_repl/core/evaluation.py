@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import chain, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +10,13 @@ import numpy as np
 from knn_repl.core.arrays import Floats, Ints, Progress, no_progress, pick
 from knn_repl.core.classifier import Classifier
 from knn_repl.core.missing import fill, typical_without_each_row
+from knn_repl.core.search.threads import results
 from knn_repl.core.splits import others
 from knn_repl.core.vote import TIE, find_winners
 
+# Tables of these sizes have their folds run side by side. Smaller ones gain nothing from threads,
+# and larger ones use every core within a fold, in less memory.
+SIDE_BY_SIDE = range(8000, 400_000)
 Answers = Iterator[tuple[Ints, Ints]]  # batches of (test rows, their winners for each k)
 
 
@@ -70,29 +75,36 @@ def scores(model: Classifier, trial: Trial, ks: range, progress: Progress = no_p
 def _answers(model: Classifier, trial: Trial, ks: range, progress: Progress) -> Answers:
     """The winners, batch by batch, with their positions in trial.tested."""
     done = 0
-    for trained, rows in _rounds(model, trial):
+    for rows, winners in _batches(model, trial, ks):
+        yield trial.tested.searchsorted(rows), winners
+        done += len(rows)
+        progress(done / len(trial.tested))
+
+
+def _batches(model: Classifier, trial: Trial, ks: range) -> Answers:
+    """Train each classifier that the trial needs, and let it answer for its rows."""
+
+    def answer(trained: Classifier, rows: Ints) -> Answers:
         queries = pick(model.given, rows) if trial.queries is None else trial.queries
         if trained.rules.missing == "fill":
             queries = fill(queries, trained.typical)
         leave_out = None
         if trial.kind == "loo":
             queries, leave_out = pick(trained.rows, rows), rows
-        places = trial.tested.searchsorted(rows)
         for poll in trained.polls(queries, ks, leave_out=leave_out):
-            yield places[poll.which], find_winners(poll.leaders)
-            done += len(poll.which)
-            progress(done / len(trial.tested))
+            yield rows[poll.which], find_winners(poll.leaders)
 
+    def fold(split: Ints) -> Answers:
+        return answer(model.changed(keep=others(split, len(model.rows))), split)
 
-def _rounds(model: Classifier, trial: Trial) -> Iterator[tuple[Classifier, Ints]]:
-    """Each classifier that the trial needs, with the rows that it answers for."""
-    if trial.kind == "splits":
-        for split in trial.splits:
-            yield model.changed(keep=others(split, len(model.rows))), split
+    if len(trial.splits) > 1 and model.rows.size in SIDE_BY_SIDE and len(ks) <= 100:
+        yield from chain.from_iterable(results(lambda split: list(fold(split)), trial.splits))
+    elif trial.splits:
+        yield from chain.from_iterable(map(fold, trial.splits))
     elif trial.kind == "loo" and np.isnan(model.given).any():
-        yield from _filled_without_own_row(model)
+        yield from chain.from_iterable(starmap(answer, _filled_without_own_row(model)))
     else:
-        yield model, trial.tested
+        yield from answer(model, trial.tested)
 
 
 def _filled_without_own_row(model: Classifier) -> Iterator[tuple[Classifier, Ints]]:

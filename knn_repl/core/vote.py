@@ -60,8 +60,8 @@ def _tally(
     cells = (labels * slots + slot) * queries + np.arange(queries)[:, None]
     totals = np.bincount(cells.ravel(), ballots.ravel(), classes * slots * queries)
     gained = totals.reshape(classes, slots, queries)[:, :-1].astype(float, copy=False)
-    if len(ks) == 1:
-        return gained
-    # Running totals over k. For few k, a triangle of ones adds them up faster than cumsum.
-    votes: Floats = np.tri(len(ks)) @ gained if len(ks) <= 64 else gained.cumsum(axis=1)
-    return votes
+    if len(ks) > queries:
+        return gained.cumsum(axis=1)
+    for k in range(1, len(ks)):  # the same running total, faster for many queries
+        gained[:, k] += gained[:, k - 1]
+    return gained

@@ -35,26 +35,30 @@ def to_numbers(cells: Bytes, decimal: str) -> Floats:
 
 def _plain_decimals(cells: Bytes, decimal: str) -> tuple[Floats, Flags]:
     """Read cells such as -12.50 as the whole number 1250 over a power of ten."""
-    longest = max(1, int(np.strings.str_len(cells).max()))
-    chars = cells.view(np.uint8).reshape(len(cells), -1)[:, :longest].T.copy()  # (place, cell)
+    lengths = np.strings.str_len(cells)
+    width = max(1, -(-int(lengths.max()) // 8)) * 8
+    chars = np.zeros((width, len(cells)), np.uint8)  # (place, cell)
+    chars[: cells.itemsize] = cells.view(np.uint8).reshape(len(cells), -1)[:, :width].T
     negative, digits = chars[0] == ord("-"), chars - np.uint8(ord("0"))
-    is_digit, is_mark, is_end = digits < 10, chars == ord(decimal), chars == 0
-    allowed = is_digit | is_mark | is_end
-    allowed[0] |= negative
-    digits *= is_digit
-    tens = is_digit * np.uint8(9) + np.uint8(1)
-    whole: Ints = np.zeros(len(cells), np.uint32 if longest < 10 else np.uint64)
-    places, marks = np.zeros((2, len(cells)), np.uint8)
-    for place in range(longest):
-        whole *= tens[place]
-        whole += digits[place]
-        places += is_digit[place] * marks
-        marks += is_mark[place]
-    values, exact = _divide(whole, POWERS_OF_TEN.take(places, mode="clip"))
+    is_digit, is_mark = (digits < 10).view(np.uint8), (chars == ord(decimal)).view(np.uint8)
+    count, marks = (flags.sum(axis=0, dtype=np.uint8) for flags in (is_digit, is_mark))
+    mark_at = (is_mark * np.arange(1, width + 1, dtype=np.uint8)[:, None]).max(axis=0)
+    power = POWERS_OF_TEN.take((lengths - mark_at) * marks, mode="clip")
+    values, exact = _divide(_whole_numbers(digits * is_digit, is_digit * 9 + 1), power)
     values *= 1 - 2 * negative.view(np.int8)
-    count = is_digit.sum(axis=0, dtype=np.uint8)  # more than 19 digits would overflow
-    plain = allowed.all(axis=0) & (count > 0) & (count < 20) & (marks <= 1)
-    return values, plain & exact & ~(is_end[:-1] > is_end[1:]).any(axis=0)
+    plain = (count + marks + negative == lengths) & (marks <= 1)
+    return values, plain & exact & (count > 0) & (count < 20)  # more digits would overflow
+
+
+def _whole_numbers(digits: Ints, tens: Ints) -> Ints:
+    """Join places in pairs, then fours and eights. Where there is no digit, `tens` is 1."""
+    for kind in (np.uint8, np.uint16, np.uint32):
+        digits = np.multiply(digits[::2], tens[1::2], dtype=kind) + digits[1::2]
+        tens = np.multiply(tens[::2], tens[1::2], dtype=kind)
+    whole: Ints = digits[0].astype(np.uint64)
+    for place in range(1, len(digits)):
+        whole = whole * tens[place] + digits[place]
+    return whole
 
 
 def _divide(whole: Ints, power: Floats) -> tuple[Floats, Flags]:

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +24,7 @@ from knn_repl.datasets.layout import find_layout
 from knn_repl.datasets.limits import MOST_COLUMNS, check_limit
 from knn_repl.datasets.numbers import cell_value, is_number, parse_number, proven_mark
 from knn_repl.datasets.options import ReadOptions
+from knn_repl.datasets.separators import split_lines
 from knn_repl.datasets.source import open_source
 from knn_repl.datasets.spelling import find
 from knn_repl.refusal import Refusal
@@ -86,6 +87,11 @@ class Table:
 
     def verbatim(self) -> list[list[str]]:
         """Every column's cells exactly as written."""
+        if self._cells.regular:  # nothing needs fitting, so the lines are simply split
+            lines = islice(self.source.open(), self.layout.first_line - 1, None)
+            rows = list(filter(None, split_lines(lines, self.layout.sep)))
+            if len(rows) == len(self.lines) and {*map(len, rows)} == {len(self.layout.names)}:
+                return [[row[place] for row in rows] for place in self.places]
         cells = self._read(Plan({}, self.places, verbatim=True), no_progress)
         return [np.array(cells.spellings[p], object)[cells.codes[p]].tolist() for p in self.places]
 

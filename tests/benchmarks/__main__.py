@@ -32,7 +32,7 @@ def shown(seconds):
 def report(job, ours, peer_name, peer, goal):
     ratio = peer.seconds / ours.seconds
     verdict = "" if goal is None else f"{goal}x: {'met' if ratio >= goal else 'MISSED'}"
-    memory = f"{ours.megabytes:.0f} / {peer.megabytes:.0f}"
+    memory = f"{ours.megabytes:.0f} / {peer.megabytes:.0f}".replace("nan", "-")
     cells = [
         job,
         shown(ours.seconds),
@@ -56,8 +56,8 @@ def launch(folder):
     for rows, form, goal in [
         (1000, "clean", 7),
         (10**6, "clean", 4),
-        (10**6, "untidy", 3),
-        (10**6, "long", 3),
+        (10**6, "untidy", 4),
+        (10**6, "long", 4),
     ]:
         path = sample(folder, rows, form)
         jobs.append((f"{rows:,} x 3, {form}", path, f"{path} label=label", "25 1 1", goal))
@@ -124,14 +124,14 @@ def _race(size, goals, metric="euclidean", voting="uniform"):
     job = ", ".join(["{1:,} against {2:,} x {3}".format(*size), *extras])
     for name, goal in goals.items():
         peer = timed(name, size, metric, voting)
-        if size[0] != "duplicates":  # there, peers pick five of many equal rows at will
+        if peer.answer and size[0] != "duplicates":  # there, peers pick among equal rows at will
             agree(ours.answer, peer.answer, 0.9 if size[0] == "integer" else 0.998)
         report(job, ours, name.replace("_", "-"), peer, goal)
 
 
 def search(folder):
     for size in SEARCHES:
-        _race(("gaussian", *size), {"scikit_learn": 2, "faiss": 2})
+        _race(("gaussian", *size), {"scikit_learn": 2, "faiss": 2, "bare_product": None})
     for size in TREE_SEARCHES:
         _race(("gaussian", *size), {"scikit_learn": 2, "scipy": None, "pykdtree": None})
 

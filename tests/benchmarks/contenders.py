@@ -54,6 +54,19 @@ def faiss(size, metric, voting):
     return work
 
 
+def bare_product(size, metric, voting):
+    """No classifier: only the 32-bit matrix product that any exact scan needs. It is a floor."""
+    rows, _, queries = (part.astype(np.float32) for part in _search_data(*size))
+    scores = np.empty((1000, 2000), np.float32)
+
+    def work():
+        for asked in np.split(queries, len(queries) // 1000):
+            for some in np.split(rows, len(rows) // 2000):
+                np.matmul(asked, some.T, out=scores)
+
+    return work
+
+
 def scipy(size, metric, voting):
     from scipy.spatial import cKDTree
 

@@ -24,7 +24,8 @@ from knn_repl.refusal import Refusal
 from knn_repl.replies import Note, Table
 from knn_repl.wording import counted, format_votes
 
-SPREADSHEET_NUMBER = re.compile(r"\s*[-+][\d.,]*\d([eE][-+]?\d+)?%?\s*")
+# A cell between NULs that a spreadsheet would run. A signed number is harmless.
+FORMULA = re.compile(r"\0(?![-+][\d.,]*\d(?:[eE][-+]?\d+)?%?\s*\0)(?:[\t\r]|\s*[-=+@＝＋－＠])")
 
 
 def predict(chat: Conversation, arguments: Arguments) -> Replies:
@@ -93,6 +94,7 @@ def _as_csv(headers: list[str], columns: list[list[str]]) -> bytes:
 
 def _inert(cells: list[str]) -> Iterable[str]:
     """An apostrophe keeps a spreadsheet from running a cell as a formula."""
-    suspects = {cell for cell in cells if cell.lstrip()[:1] in "=+-@＝＋－＠" or cell[0] in "\t\r"}
-    formulas = {cell for cell in suspects if cell and not SPREADSHEET_NUMBER.fullmatch(cell)}
-    return [f"'{cell}" if cell in formulas else cell for cell in cells] if formulas else cells
+    column = "\0".join(["", *cells, ""])
+    if column.count("\0") == len(cells) + 1 and not FORMULA.search(column):
+        return cells
+    return [f"'{cell}" if "\0" in cell or FORMULA.match(f"\0{cell}\0") else cell for cell in cells]

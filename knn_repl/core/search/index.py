@@ -6,15 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from knn_repl.core.arrays import Floats, Ints, pick
+from knn_repl.core.arrays import Floats, Ints, pick, slices
 from knn_repl.core.distance import Ruler
 from knn_repl.core.scaling import Scaling
 from knn_repl.core.search.copies import Copies
-from knn_repl.core.search.scan import CoarseScan, GapScan, ProductScan, Scan
+from knn_repl.core.search.scan import CoarseScan, GapScan, ProductScan, Scan, is_short
 from knn_repl.core.search.space import Space
+from knn_repl.core.search.threads import in_threads, one_thread
 
 BATCH_WORK = 4e10  # multiplications between two progress reports
+SHORT_BATCH = 150  # queries whose scores for a short table fit the cache
 LEAF_SIZE = 32
+TREE_PART = 1 << 13  # candidates that a thread asks the tree for at a time
 
 
 class Index:
@@ -31,11 +34,15 @@ class Index:
     def prepare(self, queries: int, k: int) -> int:
         """Get ready for a job, and return how many candidates to ask for at first."""
         self.queries_served += queries
-        self.use_tree = self._tree_pays()
+        short = is_short(len(self.rows), k + 1)
+        self.use_tree = not short and self._tree_pays()
         work = self.rows.size * (1 if self.power == 2 else 16)
         self.batch_size = 20_000 if self.use_tree else max(8, int(BATCH_WORK / work))
-        # The tree measures straight lines, so other metrics need more of its candidates.
-        return (k + 1) * (4 if self.use_tree and self.power != 2 else 1)
+        if short:
+            self.batch_size = min(self.batch_size, SHORT_BATCH)
+        if self.use_tree:  # it measures straight lines, so other metrics need more candidates
+            return (k + 1) * (1 if self.power == 2 else 4)
+        return k + 1 + k // 16  # a scan's scores are too rough to tell close places apart
 
     def order(self, queries: Floats) -> Ints:
         """An order in which queries that follow each other visit the same part of the tree."""
@@ -76,10 +83,18 @@ class Index:
         return KDTree(self.space.points(self.rows), leafsize=LEAF_SIZE)
 
     def _ask_tree(self, points: Floats, width: int) -> tuple[Ints, Floats]:
-        straight, found = self.tree.query(points, k=width)
+        tree = self.tree  # built once, before the threads start
+        found, straight = np.empty((len(points), width), int), np.empty(len(points))
+
+        def ask(part: slice) -> None:
+            with one_thread("openmp"):
+                distances, found[part] = tree.query(points[part], k=width)
+            straight[part] = distances[:, -1]
+
+        in_threads(ask, slices(len(points), TREE_PART // width), at_least=2)
         # No distance is shorter than this share of the straight line.
         share = min(1, self.space.dimensions ** (1 / self.power - 0.5))
-        return found.astype(int), straight[:, -1] * share
+        return found, straight * share
 
     def _scan(self, precise: bool) -> Scan:
         if precise not in self.scans:

@@ -12,12 +12,20 @@ from typing import Any
 import numpy as np
 
 from knn_repl.core.arrays import Floats, Ints, along, slices
+from knn_repl.core.search.select import FEW, MOST_TAGGED, smallest
 from knn_repl.core.search.space import EDGE, Space
 from knn_repl.core.search.threads import CORES, in_threads
 
 TILE = 1 << 19  # scores computed at a time
 GAP_TILE = 1 << 18
+MEMBER_TILE = 1 << 17  # coordinates gathered at a time
+MOST_SCORES = 1 << 22
 LARGEST_GROUP = 64
+
+
+def is_short(rows: int, width: int) -> bool:
+    """Whether so many candidates are picked fastest straight from all the rows."""
+    return width > FEW and rows <= min(80 * width, MOST_TAGGED)
 
 
 class Scan(ABC):
@@ -36,38 +44,51 @@ class Scan(ABC):
 
     def nearest(self, queries: Floats, width: int) -> tuple[Ints, Floats]:
         """The best `width` rows for each query, and a distance that no other row is under."""
-        ideal = math.sqrt(self.count / (width * (1 + self.dimensions / self.features_per_step)))
-        group = min(LARGEST_GROUP, 2 ** max(0, round(math.log2(ideal))))
+        group = self._group_size(width)
         groups = self.points.reshape(-1, group, self.dimensions + 1)[: -(-self.count // group)]
         found, limit = np.empty((len(queries), width), int), np.empty(len(queries))
         asked = np.ones((len(queries), self.dimensions + 1), self.dtype)
         asked[:, :-1] = queries
 
         def search(part: slice) -> None:
-            with np.errstate(over="ignore"):
+            with np.errstate(over="ignore", invalid="ignore"):
                 np.setbufsize(256)  # for this block; else numpy copies short rows to a buffer
                 found[part], limit[part] = self._search_tile(asked[part], groups, width)
 
-        size = min(self._tile_height(len(groups)), (1 << 23) // (width * groups[0].size) + 1)
-        tiles = -(-len(queries) // size)
+        height = min(self._tile_height(len(groups)), MOST_SCORES // len(groups) + 1)
+        tiles = -(-len(queries) // height)
         tiles += -tiles % CORES if tiles > 1 else 0  # an equal share for every core
         in_threads(search, slices(len(queries), -(-len(queries) // tiles)), at_least=2)
         return found, self._least_distance(limit, queries)
 
+    def _group_size(self, width: int) -> int:
+        if is_short(self.count, width):
+            return 1
+        ideal = math.sqrt(self.count / (width * (1 + self.dimensions / self.features_per_step)))
+        return int(min(LARGEST_GROUP, 2 ** max(0, round(math.log2(ideal)))))
+
     def _search_tile(self, queries: Floats, groups: Floats, width: int) -> tuple[Ints, Floats]:
-        chosen, group_limit = _smallest(self._best_scores(queries, groups), width)
-        group = groups.shape[1]
-        members = groups.take(chosen, axis=0).reshape(len(queries), width * group, -1)
-        places, row_limit = _smallest(self._own_scores(queries, members), width)
-        rows = along(chosen, places // group) * group + places % group
+        rows, group_limit = smallest(self._best_scores(queries, groups), width)
+        row_limit = group_limit
+        if (group := groups.shape[1]) > 1:
+            places, row_limit = smallest(self._member_scores(queries, groups, rows), width)
+            rows = along(rows, places // group) * group + places % group
         # Only scores that overflowed can let a spare row in; a limit of -inf voids the proposal.
         limit = np.where(np.isfinite(row_limit), np.minimum(group_limit, row_limit), -np.inf)
         return np.minimum(rows, self.count - 1), limit
 
+    def _member_scores(self, queries: Floats, groups: Floats, chosen: Ints) -> Floats:
+        """The score of every row in each query's chosen groups."""
+        scores = np.empty((len(queries), chosen.shape[1] * groups.shape[1]), self.dtype)
+        for part in slices(len(queries), MEMBER_TILE // (chosen.shape[1] * groups[0].size)):
+            members = groups.take(chosen[part], axis=0).reshape(*scores[part].shape, -1)
+            scores[part] = self._own_scores(queries[part], members)
+        return scores
+
     def _best_scores(self, queries: Floats, groups: Floats) -> Floats:
         """The lowest score in every group: (queries, groups)."""
         layers = self._layer_scores(queries, groups)
-        best = next(layers).copy()
+        best = next(layers) if groups.shape[1] == 1 else next(layers).copy()
         for scores in layers:
             np.minimum(best, scores, out=best)
         return best
@@ -181,18 +202,3 @@ class CoarseScan(GapScan):
     def _best_scores(self, queries: Floats, groups: Floats) -> Floats:
         steps = super()._best_scores(queries, groups).astype(self.dtype)
         return (steps - 1.01) * self.step  # rounding two values moves their gap by up to a step
-
-
-def _smallest(scores: Floats, count: int) -> tuple[Ints, Floats]:
-    """The positions of each row's smallest scores, and the largest of those scores."""
-    if count > 12:
-        places = scores.argpartition(count - 1, axis=1)[:, :count]
-        return places, along(scores, places[:, -1:])[:, 0]
-    scores = np.ascontiguousarray(scores)
-    cells, starts = scores.reshape(-1), np.arange(0, scores.size, scores.shape[1])
-    places = np.empty((len(scores), count), int)
-    for place in range(count):  # for a few, this beats partitioning
-        places[:, place] = best = scores.argmin(axis=1)
-        largest = cells[starts + best]
-        cells[starts + best] = np.inf
-    return places, largest
