@@ -11,7 +11,6 @@ from knn_repl.chat.ranges import range_notes
 from knn_repl.chat.state import Query, State
 from knn_repl.chat.voting import hold_vote, largest_k
 from knn_repl.datasets.dataset import Feature
-from knn_repl.datasets.guesses import guess_label
 from knn_repl.datasets.spelling import find
 from knn_repl.datasets.table import Table
 from knn_repl.refusal import Refusal
@@ -22,7 +21,7 @@ from knn_repl.wording import listing
 def next_question(chat: Conversation) -> Question:
     """The question that the state calls for."""
     if chat.unlabelled:
-        return _label_question(chat.unlabelled.table)
+        return _label_question(chat.unlabelled.table, chat.unlabelled.likely_label)
     state = chat.state
     if state.waiting is None:
         return _feature_question(state.dataset.features[len(state.answers)])
@@ -36,7 +35,7 @@ def take_answer(chat: Conversation, line: str) -> Replies:
     text = line.strip()
     if chat.unlabelled:
         table = chat.unlabelled.table
-        label = find(unquoted(text), table.names) if text else guess_label(table)
+        label = find(unquoted(text), table.names) if text else chat.unlabelled.likely_label
         yield from finish_loading(chat, chat.unlabelled, label)
     elif chat.loaded is None:
         if not text:
@@ -69,7 +68,7 @@ def _default_k(state: State, query: Query) -> int:
     return min(state.offered_k or state.k, largest_k(state, query))
 
 
-def _label_question(table: Table) -> Question:
+def _label_question(table: Table, likely: int) -> Question:
     numbered = [f"{number} {name}" for number, name in enumerate(table.names, 1)]
     if not table.layout.has_header and table.layout.sample:
         first = table.layout.sample[0]
@@ -78,7 +77,7 @@ def _label_question(table: Table) -> Question:
             for name, p in zip(table.names, table.places, strict=True)
         ]
     hint = f"Which column holds the class to predict? {listing(numbered, 20)}"
-    return Question("label", table.names[guess_label(table)], (hint,), table.names)
+    return Question("label", table.names[likely], (hint,), table.names)
 
 
 def _feature_question(feature: Feature) -> Question:

@@ -23,6 +23,7 @@ class Opened(NamedTuple):
     card: Card
     built_in: bool
     label: int | None
+    likely_label: int  # what the label question offers
     features: list[int] | None  # None leaves the choice to the guesses
     cards: dict[int, FeatureCard]  # by column
     read: dict[str, str]  # the options that the file was read with
@@ -61,7 +62,8 @@ def open_dataset(what: str | Path, given: Mapping[str, str], progress: Progress)
     if features is None and cards:
         features = [column for column in cards if column != label] or None
     name = what if isinstance(what, str) else table.name
-    return Opened(name, table, card, isinstance(what, str), label, features, cards, read)
+    likely = guess_label(table) if label is None else label
+    return Opened(name, table, card, isinstance(what, str), label, likely, features, cards, read)
 
 
 def feature_columns(text: str, columns: list[str]) -> list[int]:

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from knn_repl.core.arrays import Ints
 from knn_repl.datasets.numbers import MISSING
 from knn_repl.refusal import unknown
 
@@ -17,7 +19,7 @@ class Spellings(NamedTuple):
     """The distinct words of a column."""
 
     words: list[str]  # in alphabetical order, each in its commonest spelling
-    codes: list[int]  # for each spelling given, its word; -1 for a missing value
+    codes: Ints  # for each spelling given, its word; -1 for a missing value
     merged: dict[str, list[str]]  # a word's other spellings
     case_kept: bool  # some words differ only by case, and were kept apart
 
@@ -29,7 +31,11 @@ def tidy(text: str) -> str:
 
 def fold(text: str, keep_case: bool = False) -> str:
     """A form that is the same for spellings that differ by outer spaces, Unicode form or case."""
-    text = unicodedata.normalize("NFKC", tidy(text))
+    return _folded(tidy(text), keep_case)
+
+
+def _folded(tidied: str, keep_case: bool) -> str:
+    text = unicodedata.normalize("NFKC", tidied)
     return text if keep_case else text.casefold()
 
 
@@ -68,26 +74,35 @@ def word_codes(words: Sequence[str], known: Sequence[str]) -> list[int | None]:
 
 def group_spellings(given: list[str], counts: list[int], keep_case: bool | None) -> Spellings:
     """Group a column's spellings into words. Spellings that no row uses are dropped."""
-    used = [(n, text) for n, text in enumerate(given) if counts[n] and tidy(text) not in MISSING]
+    tidied = list(map(tidy, given))
+    used = [n for n, text in enumerate(tidied) if counts[n] and text not in MISSING]
     if keep_case is None:
-        keep_case = len(used) < 1000 and _case_has_meaning({fold(text, True) for _, text in used})
-    groups = defaultdict(list)
-    for number, text in used:
-        groups[fold(text, keep_case)].append(number)
-    named = {_commonest(given, counts, group): group for group in groups.values()}
-    words, codes, merged = sorted(named), [-1] * len(given), {}
-    for code, word in enumerate(words):
-        for number in named[word]:
-            codes[number] = code
-        if len(named[word]) > 1:
-            merged[word] = sorted(given[n] for n in named[word] if given[n] != word)
-    return Spellings(words, codes, merged, keep_case and len({*map(fold, words)}) < len(words))
+        keep_case = len(used) < 1000 and _case_has_meaning({fold(given[n], True) for n in used})
+    leaders = _leaders({n: _folded(tidied[n], keep_case) for n in used}, counts, tidied)
+    order = sorted(dict.fromkeys(leaders), key=tidied.__getitem__)
+    words, codes = [tidied[n] for n in order], np.full(len(given), -1)
+    codes[order] = np.arange(len(order))
+    codes[used] = codes[leaders]
+    case_kept = keep_case and len({*map(fold, words)}) < len(words)
+    return Spellings(words, codes, _merged(given, words, codes), case_kept)
 
 
-def _commonest(given: list[str], counts: list[int], group: list[int]) -> str:
-    if len(group) == 1:
-        return tidy(given[group[0]])
-    return min((-counts[number], tidy(given[number])) for number in group)[1]
+def _leaders(folded: dict[int, str], counts: list[int], tidied: list[str]) -> list[int]:
+    """For each spelling, the commonest one that folds to the same."""
+    leader: dict[str, int] = {}
+    for n, key in folded.items():
+        if leader.setdefault(key, n) != n:
+            leader[key] = min(leader[key], n, key=lambda own: (-counts[own], tidied[own]))
+    return [leader[key] for key in folded.values()]
+
+
+def _merged(given: list[str], words: list[str], codes: Ints) -> dict[str, list[str]]:
+    several = np.flatnonzero(np.bincount(codes[codes >= 0]) > 1)
+    merged: dict[str, list[str]] = {words[code]: [] for code in several}
+    for n in sorted(np.flatnonzero(np.isin(codes, several)).tolist(), key=given.__getitem__):
+        if given[n] != words[codes[n]]:
+            merged[words[codes[n]]].append(given[n])
+    return merged
 
 
 def _case_has_meaning(words: set[str]) -> bool:

@@ -137,7 +137,7 @@ class Table:
             likely_label = place in (0, width - 1) and len(cells) <= 10
             with suppress(Ambiguous):
                 mark = self._decimal(cells)
-                values = [cell_value(cell, mark) for cell in cells[:20]]
+                values = [cell_value(cell, mark) for cell in cells[:12]]
                 if not likely_label and 2 * np.isfinite(values).sum() > len(values):
                     numbers[place] = mark
         return Plan(numbers, [place for place in range(width) if place not in numbers])
