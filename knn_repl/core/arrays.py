@@ -41,4 +41,5 @@ def pick(rows: Floats, which: Ints) -> Floats:
 
 def along(table: NDArray[Any], columns: Ints) -> NDArray[Any]:
     """From each row of the table, the cells in that row's columns."""
-    return table.take(columns + np.arange(0, table.size, table.shape[1])[:, None])
+    cells: NDArray[Any] = table.take(columns + np.arange(0, table.size, table.shape[1])[:, None])
+    return cells

@@ -30,4 +30,5 @@ def _shuffled_by_class(labels: Ints, seed: int) -> Ints:
     np.minimum.at(first_row, labels, np.arange(len(labels)))
     turn = first_row.argsort().argsort().astype(np.min_scalar_type(len(first_row)))
     shuffled = np.random.default_rng(seed).permutation(len(labels))
-    return shuffled[turn[labels[shuffled]].argsort(kind="stable")]
+    deck: Ints = shuffled[turn[labels[shuffled]].argsort(kind="stable")]
+    return deck

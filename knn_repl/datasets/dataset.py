@@ -35,7 +35,7 @@ class Feature(NamedTuple):
         """Outside by a quarter of the range, or under half of the smallest positive value."""
         slack = (self.high - self.low) / 4
         least = self.low - (min(slack, self.low / 2) if self.low > 0 else slack)
-        return np.logical_or(values < least, values > self.high + slack)
+        return np.asarray((values < least) | (values > self.high + slack))
 
     def shown(self, value: float) -> str | float | None:
         """A value as users know it: a word, a number, or None if it is unknown."""

@@ -113,4 +113,5 @@ def _oddity(table: Table, feature: Feature, values: Floats) -> str:
 def recoded(codes: Floats, words: list[str], known: list[str]) -> Floats:
     """Codes for `words` as codes for the `known` words."""
     new = [UNSEEN if code is None else code for code in word_codes(words, known)]
-    return np.take([*new, np.nan], np.nan_to_num(codes, nan=-1).astype(int))
+    values: Floats = np.take([*new, np.nan], np.nan_to_num(codes, nan=-1).astype(int))
+    return values

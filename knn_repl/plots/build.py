@@ -198,6 +198,7 @@ def _verdicts(
             winners[part] = model.predict(
                 queries, subject.k, part_of(subject.progress, number, len(parts))
             )
-        return np.where(winners == TIE, TIE, group_of[winners])[back]
+        groups: Ints = np.where(winners == TIE, TIE, group_of[winners])[back]
+        return groups
 
     return verdicts

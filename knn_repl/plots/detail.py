@@ -28,11 +28,10 @@ def _close_up(panel: Panel) -> list[Panel]:
         return []
     axes = []
     for axis, edge in zip((panel.x, panel.y), panel.outline, strict=True):
-        if not 0 < np.ptp(edge) < (axis.high - axis.low) / 5:
+        low, high = float(edge.min()), float(edge.max())
+        if not 0 < high - low < (axis.high - axis.low) / 5:
             return []
-        axes.append(
-            number_axis(axis.title, edge.min() - np.ptp(edge) / 2, edge.max() + np.ptp(edge) / 2)
-        )
+        axes.append(number_axis(axis.title, low - (high - low) / 2, high + (high - low) / 2))
     return [panel._replace(x=axes[0], y=axes[1])]
 
 

@@ -70,7 +70,7 @@ def test_the_figures_equal_scikit_learns(chat):
     )
     for key, theirs in zip(
         ("precision", "recall", "f1"),
-        metrics.precision_recall_fscore_support(labels, predicted),
+        metrics.precision_recall_fscore_support(labels, predicted, average=None),
         strict=False,
     ):
         assert [own[key] for own in ours["classes"].values()] == pytest.approx(theirs)

@@ -201,4 +201,5 @@ class CoarseScan(GapScan):
 
     def _best_scores(self, queries: Floats, groups: Floats) -> Floats:
         steps = super()._best_scores(queries, groups).astype(self.dtype)
-        return (steps - 1.01) * self.step  # rounding two values moves their gap by up to a step
+        least: Floats = (steps - 1.01) * self.step  # rounding moves a gap by up to a step
+        return least
