@@ -1,5 +1,7 @@
 """Count the neighbours' votes and name the winner, for several values of k at once."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from knn_repl.core.arrays import Flags, Floats, Ints
@@ -57,11 +59,12 @@ def _tally(
     """For each k, add up by class the ballots of the neighbours whose place is at most k."""
     queries, slots = len(places), len(ks) + 1  # the last slot takes the places beyond every k
     slot = np.minimum(np.maximum(places - ks.start, 0), len(ks))
-    cells = (labels * slots + slot) * queries + np.arange(queries)[:, None]
-    totals = np.bincount(cells.ravel(), ballots.ravel(), classes * slots * queries)
-    gained = totals.reshape(classes, slots, queries)[:, :-1].astype(float, copy=False)
+    cells = (slot * classes + labels) * queries + np.arange(queries)[:, None]
+    totals = np.bincount(cells.ravel(), ballots.ravel(), slots * classes * queries)
+    votes = totals.reshape(slots, classes, queries)[:-1].astype(float, copy=False)
     if len(ks) > queries:
-        return gained.cumsum(axis=1)
-    for k in range(1, len(ks)):  # the same running total, faster for many queries
-        gained[:, k] += gained[:, k - 1]
-    return gained
+        votes = votes.cumsum(axis=0)
+    else:  # the same running total over k, but faster for many queries
+        for before, row in pairwise(votes):
+            row += before
+    return votes.transpose(1, 0, 2)

@@ -174,8 +174,9 @@ class GapScan(Scan):
             yield scores
 
     def _own_scores(self, queries: Floats, members: Floats) -> Floats:
-        terms = self._terms(members[:, :, :-1] - queries[:, None, :-1])
-        scores: Floats = self.combine.reduce(terms, axis=2)
+        by_feature = members[:, :, :-1].transpose(2, 0, 1)
+        gaps = np.subtract(by_feature, queries.T[:-1, :, None], order="C")
+        scores: Floats = self.combine.reduce(self._terms(gaps), axis=0)
         return scores
 
     def _least_distance(self, scores: Floats, queries: Floats) -> Floats:
