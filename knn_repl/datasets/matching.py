@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from knn_repl.datasets.dataset import Dataset, Feature
-from knn_repl.datasets.numbers import parse_number
+from knn_repl.datasets.numbers import cell_value
 from knn_repl.datasets.spelling import position, word_codes
 from knn_repl.datasets.table import Table
 from knn_repl.refusal import Refusal
@@ -57,16 +59,16 @@ def _layouts(dataset: Dataset, width: int) -> Iterator[Match]:
 def _fit(match: Match, table: Table, dataset: Dataset) -> int:
     """How many cells of the first rows are like those that the dataset has."""
     pairs = zip(dataset.features, match.features, strict=True)
-    fitting = sum(_usual(feature, table.first_cells(column)) for feature, column in pairs)
+    fitting = sum(_usual(feature, table.first_cells(n), table.mark or ".") for feature, n in pairs)
     classes = [] if match.label is None else table.first_cells(match.label)
     return fitting + _known(classes, dataset.classes)
 
 
-def _usual(feature: Feature, cells: list[str]) -> int:
+def _usual(feature: Feature, cells: list[str], mark: str) -> int:
     if feature.words:
         return _known(cells, feature.words)
-    values = (parse_number(cell) or parse_number(cell, ",") for cell in cells)
-    return sum(value is not None and not feature.is_far(value) for value in values)
+    values = np.array([cell_value(cell, mark) for cell in cells])
+    return int((np.isfinite(values) & ~feature.is_far(values)).sum())
 
 
 def _known(cells: list[str], words: list[str]) -> int:

@@ -124,7 +124,8 @@ def _race(size, goals, metric="euclidean", voting="uniform"):
     job = ", ".join(["{1:,} against {2:,} x {3}".format(*size), *extras])
     for name, goal in goals.items():
         peer = timed(name, size, metric, voting)
-        if peer.answer and size[0] != "duplicates":  # there, peers pick among equal rows at will
+        # The bare product gives no answers; among duplicates, peers pick rows at will.
+        if name != "bare_product" and size[0] != "duplicates":
             agree(ours.answer, peer.answer, 0.9 if size[0] == "integer" else 0.998)
         report(job, ours, name.replace("_", "-"), peer, goal)
 

@@ -107,6 +107,11 @@ def test_a_lesson_can_be_pointed_at_other_data(chat):
     assert "iris cannot show what step 1" in refusal(chat, "/lesson rare data=iris")
 
 
+def test_other_data_stands_in_for_a_lessons_missing_file(chat):
+    lesson = write(START.replace("cars", "gone.csv") + 'text = "{data.rows} rows"', "own.toml")
+    assert "150 rows" in say(chat, f"/lesson {lesson} data=iris").text
+
+
 def test_the_last_lesson_takes_the_students_file(chat):
     write("x,label\n" + "".join(f"{n}.5,{'AB'[n > 6]}\n" for n in range(12)) + "?,A\n")
     say(chat, "/lesson 9", f"'{Path('data.csv').absolute()}'", "")

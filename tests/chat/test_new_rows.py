@@ -21,6 +21,11 @@ def test_nameless_columns_are_matched_in_the_layout_that_fits(chat, line):
     assert f"{line.split(',').index('6.4') + 1} as sepal_length" in text
 
 
+def test_zeros_count_as_values_that_fit():
+    chat = loaded("a,b,label\n0.0,0.0,A\n5.5,5.5,B\n")
+    assert "2 as a, 3 as b" in predictions(chat, "900,0.0,0.0\n")[1]
+
+
 def test_a_row_of_known_words_is_not_a_header():
     chat = loaded("sky,heat,play\nsun,hot,no\nrain,hot,yes\nrain,mild,yes\nsun,mild,no\n")
     assert predictions(chat, "Sun,Hot\nrain,mild\n")[0] == ["no", "yes"]

@@ -27,10 +27,10 @@ def lesson(chat: Conversation, arguments: Arguments) -> Replies:
     else:
         name, path = _find(chat, arguments.path())
         chosen = read_lesson(path)
-        if name not in built_in_lessons():
-            rehearse(chosen, chat.files)  # better to fail now than half way through
         if data := arguments.options.get("data"):
             chosen = _on_other_data(chat, chosen, data)
+        elif name not in built_in_lessons():
+            rehearse(chosen, chat.files)  # better to fail now than half way through
         yield from start(chat, chosen, name, bool(switch(arguments.options, "restart")))
 
 
