@@ -211,11 +211,9 @@ def _measure(dataset: Dataset, feature: Feature, cell: str) -> float | None:
 
 def _number(dataset: Dataset, cell: str) -> float | None:
     """A typed point is always a decimal point; a comma is one if the file's commas are."""
-    table = dataset.opened.table
-    commas = any(table.columns[other.column].decimal == "," for other in dataset.features)
     if re.search(r"\d \d", cell):
         return None
-    return parse_number(cell, "," if commas and cell.rfind(",") > cell.rfind(".") else ".")
+    return parse_number(cell, dataset.decimal if cell.rfind(",") > cell.rfind(".") else ".")
 
 
 def _word_code(feature: Feature, cell: str) -> float | None:

@@ -44,11 +44,10 @@ def summary(state: State, with_reading: bool = True) -> Replies:
 def _reading(dataset: Dataset) -> Record:
     table, sep = dataset.opened.table, dataset.opened.table.layout.sep
     names = {character: name for name, character in SEPARATORS.items()}
-    commas = any(table.columns[f.column].decimal == "," for f in dataset.features if not f.words)
     return {
         "encoding": table.source.form,
         "separator": None if table.source.converted else names.get(sep[0], sep),
-        "decimal": "comma" if commas else "point",
+        "decimal": "comma" if dataset.decimal == "," else "point",
         "header": table.layout.has_header,
         "passed_over": table.layout.passed_over,
     }

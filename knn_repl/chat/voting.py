@@ -24,12 +24,12 @@ def hold_vote(chat: Conversation, query: Query, k: int) -> Replies:
     state = chat.state
     voters = state.voters(query)
     ballot = Ballot(query, k, voters.model.classify(query.values, k), voters, state.dataset)
-    verdict = verdict_of(ballot)
+    try_k = settling_ks(voters.model, query.values, k) if ballot.vote.tied else []
     state = state._replace(last=ballot, waiting=None, offered_k=None)
-    if verdict.try_k:
-        state = state._replace(waiting=query, offered_k=_offer(ballot, state.k, verdict.try_k))
+    if try_k:
+        state = state._replace(waiting=query, offered_k=_offer(ballot, state.k, try_k))
     chat.state = state if ballot.vote.tied else state._replace(k=k)
-    yield verdict
+    yield verdict_of(ballot)._replace(try_k=try_k)
     yield from _difference_from_test(state, ballot)
     if not ballot.vote.tied and chat.gives_tips:
         chat.verdicts += 1
@@ -46,7 +46,7 @@ def _offer(ballot: Ballot, usual: int, try_k: list[int]) -> int:
 
 
 def verdict_of(ballot: Ballot) -> Verdict:
-    """A vote as a reply."""
+    """A vote as a reply, as yet with no other k to try."""
     query, k, vote, voters, dataset = ballot
     row = None if query.line is None else dataset.row_on(query.line)
     level_with = []
@@ -59,7 +59,7 @@ def verdict_of(ballot: Ballot) -> Verdict:
         votes=vote.votes,
         winner=vote.winner,
         tied=vote.tied,
-        try_k=settling_ks(voters.model, query.values, k) if vote.tied else [],
+        try_k=[],
         wording=dataset.opened.card.classes.get(vote.winner, ""),
         weighted=voters.model.rules.voting == "distance",
         shared=_sharing(ballot),

@@ -168,6 +168,7 @@ class _Reader:
             for row in split_lines(feed(), self.layout.sep):
                 if len(taken) > 1:
                     self._check_quotes(taken)
+                # A line that lacks the separator was split at wide commas.
                 whole = len(row) == self.width and self.layout.sep in taken[0]
                 self.regular &= not row or (whole and self._is_row(row))
                 if self._is_row(row):

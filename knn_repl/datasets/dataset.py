@@ -73,6 +73,12 @@ class Dataset(NamedTuple):
         """The name of the column that holds the classes."""
         return self.opened.table.names[self.label]
 
+    @property
+    def decimal(self) -> str:
+        """A comma, if any feature is written with a decimal comma."""
+        columns = (self.opened.table.columns[feature.column] for feature in self.features)
+        return "," if any(column.decimal == "," for column in columns) else "."
+
     def class_counts(self) -> dict[str, int]:
         """The rows of each class, commonest first."""
         counts = zip(self.classes, np.bincount(self.labels).tolist(), strict=True)

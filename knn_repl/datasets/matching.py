@@ -39,6 +39,8 @@ def match_columns(table: Table, dataset: Dataset) -> Match:
             f"{table.name} has {len(table.names)} columns and no names to match. Give it a header, "
             f"or just these {len(dataset.features)}: {listing(dataset.names)}."
         )
+    if len(layouts) == 1:
+        return layouts[0]
     return max(layouts, key=lambda match: _fit(match, table, dataset))
 
 
@@ -51,7 +53,7 @@ def _layouts(dataset: Dataset, width: int) -> Iterator[Match]:
     for features in (sorted(own), own):
         orders += [features, [*features, label], [label, *features]]
     orders += [[-1, *order] for order in orders]  # with an id in front
-    for order in (order for order in orders if len(order) == width):
+    for order in dict.fromkeys(tuple(order) for order in orders if len(order) == width):
         place = {column: n for n, column in enumerate(order)}
         yield Match([place[column] for column in own], place.get(label))
 

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 
 from knn_repl.core.exact import LARGEST
 
-MISSING = frozenset(
-    ["", "?", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "null", "NULL", "Null", "#N/A"]
-) | {"??", "???", "？"}
+MISSING = frozenset([
+    "", "?", "??", "???", "？", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN",
+    "null", "NULL", "Null",
+])  # fmt: skip
 MISSING_NUMBER = frozenset([*(word.lower() for word in MISSING), "none", "-", "--", ".", "<na>"])
 
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₩₹₽\\]|[원元円]|USD|EUR|GBP|KRW|CNY|JPY|CHF)"

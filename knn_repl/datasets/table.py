@@ -183,7 +183,8 @@ class Table:
         for row in range(len(self.lines) - 1, 0, -1)[:6]:
             if self._is_total(row):
                 self.broken[int(self.lines[row])] = "a total, not an example"
-                self.columns = [column.without(self.is_broken()) for column in self.columns]
+                broken = self.is_broken()
+                self.columns = [column.without(broken) for column in self.columns]
             elif self.lines[row] not in self.broken:
                 return
 
