@@ -3,21 +3,33 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from knn_repl.language import Term, _
+
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+# Translators: the last two items of a list, and the mark between its other items.
+LAST_JOINS = {"and": Term("{items} and {last}"), "or": Term("{items} or {last}")}
 
 
 def listing(items: Sequence[object], most: int = 8, last: str = ",") -> str:
     """`a, b, c`, or `a, b and c` with last="and"; a long list ends with how many are left."""
-    names = [clipped(str(item)) for item in items[:most]]
+    names, comma = [clipped(str(item)) for item in items[:most]], _(", ")
     if len(items) > most:
-        return f"{', '.join(names)} and {len(items) - most:,} more"
+        return _("{items} and {n:,} more").format(items=comma.join(names), n=len(items) - most)
     if last == "," or len(names) < 2:
-        return ", ".join(names)
-    return f"{', '.join(names[:-1])} {last} {names[-1]}"
+        return comma.join(names)
+    return str(LAST_JOINS[last]).format(items=comma.join(names[:-1]), last=names[-1])
+
+
+def sentences(*parts: str) -> str:
+    """Whole sentences as one paragraph. Empty ones are dropped; Chinese needs no spaces."""
+    return re.sub("(?<=[。？！]) ", "", " ".join(str(part) for part in parts if part))
 
 
 def clipped(text: str, most: int = 60) -> str:
     """The text, cut short if it would swamp a message."""
+    text = str(text)
     return text if len(text) <= most else text[: most - 3] + "..."
 
 
@@ -47,11 +59,12 @@ def format_votes(votes: Mapping[str, float]) -> str:
         shown = {name: format_number(count, digits) for name, count in votes.items()}
         if len(set(shown.values())) >= apart:
             break
-    return "{" + ", ".join(f"{name!r}: {count}" for name, count in shown.items()) + "}"
+    return "{" + ", ".join(f"{str(name)!r}: {count}" for name, count in shown.items()) + "}"
 
 
 def visible(text: str) -> str:
     """The text with every control character written out, so that a terminal cannot obey it."""
+    text = str(text)
     return text if text.isprintable() else CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
@@ -62,7 +75,7 @@ def visible_with_tabs(text: str) -> str:
 
 def width_of(text: str) -> int:
     """The terminal cells that visible text takes. Korean and Chinese characters take two."""
-    if text.isascii():
+    if (text := str(text)).isascii():
         return len(text)
     from wcwidth import wcswidth
 
@@ -71,7 +84,7 @@ def width_of(text: str) -> int:
 
 def fitted(text: str, width: int) -> str:
     """Visible text, cut to at most so many terminal cells."""
-    text = visible(text[: 4 * width + 4])
+    text = visible(str(text)[: 4 * width + 4])
     if width_of(text) <= width:
         return text
     while text and width_of(text) > width - 2:

@@ -49,7 +49,7 @@ def _write(chat: Conversation, kind: str, features: list[int], name: str, force:
     try:
         drawer = import_module(f"knn_repl.plots.{DRAWERS[ending]}")
     except ImportError:
-        raise missing_extra(f"Writing .{ending}", "plot") from None
+        raise missing_extra(name, "plot") from None
     write_atomically(target, drawer.render(_scene(chat, kind, features), ending))
 
 
