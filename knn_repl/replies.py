@@ -1,11 +1,12 @@
 """What the conversation can say. Replies are plain, immutable data; views put them into words.
 
-With --json, a reply's class name in lower case is its `type`, and its fields are the other keys.
+With --json, a reply's fields are the keys, beside its `type`.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 Value = str | float | None  # a word, a number, or unknown
 Record = dict[str, Any]
@@ -177,15 +178,23 @@ class SaveRequest(NamedTuple):
     name: str
 
 
-Reply = (
-    Note | Heading | Tip | Error | Table | Dataset | Verdict | Explanation | Evaluation | Tuning
-    | Code | Drawing | Score | Aside | SaveRequest
-)  # fmt: skip
+class Reply(Protocol):
+    """Any named tuple can be a reply. Most kinds stand beside the code that computes them."""
+
+    def _asdict(self) -> Record: ...
+
+
+Replies = Iterator[Reply]
+
+
+def type_of(reply: Reply) -> str:
+    """The first word of the reply's class name: a DatasetSummary has the type `dataset`."""
+    return re.split("(?<=.)[A-Z]", type(reply).__name__)[0].lower()
 
 
 def as_record(reply: Reply) -> Record:
     """A reply as JSON-ready data."""
-    record = {"type": type(reply).__name__.lower(), **reply._asdict()}
+    record = {"type": type_of(reply), **reply._asdict()}
     if isinstance(reply, Drawing):
         del record["live"]
         record["lines"] = ["".join(text for _, text in line) for line in reply.lines]

@@ -39,7 +39,7 @@ def loaded(content, options=""):
     """A session with the text loaded, and Enter pressed at any label question."""
     session = Session()
     response = say(session, f"/load {write(content)} {options}")
-    session.loading = say(session, "") if session.chat.unlabelled else response
+    session.loading = say(session, "") if session.chat.loading else response
     return session
 
 

@@ -15,12 +15,16 @@ LAYERS = [
     "consoles",
     "views",
     "chat",
+    "teaching",
     "plots",
+    "analysis",
     "datasets",
     "core",
     "replies",
+    "files",
     "refusal",
     "wording",
+    "language",
 ]
 SOURCES = sorted((ROOT / "knn_repl").rglob("*.py"))
 

@@ -5,8 +5,9 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from knn_repl.datasets.options import names, switch
-from knn_repl.refusal import Refusal, unknown
-from knn_repl.wording import clipped
+from knn_repl.language import _
+from knn_repl.refusal import Refusal, suggest
+from knn_repl.wording import clipped, sentences
 
 # A quote counts only at the start of a word or value, so that Helen's needs no escaping.
 QUOTED = r"""(?:(?<=[\s=,])|^)(?:"[^"]*"|'[^']*'|“[^”]*”)(?=[\s=,]|$)"""
@@ -19,6 +20,16 @@ class Arguments(NamedTuple):
     words: list[str]
     options: dict[str, str]
     typed: list[str]  # the words as typed, each with the spaces before it
+    synopsis: str = ""  # how the command is written
+
+    def misuse(self, word: str = "") -> Refusal:
+        """A refusal of a word, or of too few words, that shows how the command is written."""
+        if word:
+            message = _("{command} cannot use '{word}'. Write: {synopsis}")
+        else:
+            message = _("{command} needs more. Write: {synopsis}")
+        name = self.synopsis.partition(" ")[0]
+        return Refusal(message.format(command=name, word=clipped(word), synopsis=self.synopsis))
 
     def path(self, start: int = 0, end: int | None = None) -> str:
         """Some of the words as one path, so that a name with spaces needs no quotes."""
@@ -56,12 +67,14 @@ def parse(text: str, known_options: Collection[str]) -> Arguments:
         option = re.fullmatch(r"([A-Za-z_]+)=(.*)", token[0], re.DOTALL)
         if option and option[1].lower() in known_options:
             if not unquoted(option[2]):
-                raise Refusal(f"{option[1]}= needs a value right after the = sign.")
+                message = _("{option}= needs a value right after the = sign.")
+                raise Refusal(message.format(option=option[1]))
             arguments.options[option[1].lower()] = unquoted(option[2])
         elif (
             option and known_options and (arguments.words or not re.search(r"\.[a-z]+$", token[0]))
         ):
-            raise unknown("option", option[1], known_options)
+            cause = _("There is no option '{name}'.").format(name=clipped(option[1]))
+            raise suggest(cause, option[1], known_options)
         else:
             arguments.words.append(unquoted(token[0]))
             arguments.typed.append(text[end : token.end()])
@@ -75,12 +88,15 @@ def listed_names(words: list[str], known: Collection[str]) -> list[str]:
 
 
 def whole_number(text: str, name: str, low: int, high: int, why: str = "") -> int:
-    """A whole number in a range, or a refusal that gives the range."""
+    """A whole number in a range, or a refusal that gives the range.
+
+    `name` is what users type for the number, such as k. `why` is a sentence about the range.
+    """
     digits = text.replace(",", "") if re.fullmatch(r"\d{1,3}(,\d{3})+", text) else text.lstrip("+")
     if not (digits.isdecimal() and len(digits) < 20 and low <= int(digits) <= high):
-        raise Refusal(
-            f"{name} must be a whole number from {low} to {high}{why}, not '{clipped(text, 20)}'."
-        )
+        message = _("{name} must be a whole number from {low} to {high}, not '{text}'.")
+        cause = message.format(name=name, low=low, high=high, text=clipped(text, 20))
+        raise Refusal(sentences(cause, why))
     return int(digits)
 
 

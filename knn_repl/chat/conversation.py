@@ -1,98 +1,88 @@
-"""Hand each typed line to a command, a lesson, or the question that is waiting."""
+"""Hand each typed line to a command, an activity, or the question that is waiting."""
 
-from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING
+import os
+import re
 
-from knn_repl.chat.commands import find_command
-from knn_repl.chat.files import Files
+from knn_repl.chat import help  # noqa: F401  (registers /help)
+from knn_repl.chat.commands import all_commands, command_named
+from knn_repl.chat.context import Context
 from knn_repl.chat.welcome import dataset_question
-from knn_repl.refusal import Refusal
-from knn_repl.replies import Error, Note, Question, Reply
+from knn_repl.language import _, use_language
+from knn_repl.refusal import Refusal, suggest
+from knn_repl.replies import Error, Question, Replies, Reply
+from knn_repl.wording import clipped
 
-if TYPE_CHECKING:  # these need numpy, which the first prompt does not wait for
-    from knn_repl.chat.lessons.player import Player
-    from knn_repl.chat.state import State
-    from knn_repl.datasets.opening import Opened
-
-Replies = Iterator[Reply]
 LONGEST_LINE = 200_000
+BARE_WORDS = {"help": "help", "quit": "quit", "exit": "quit"}
 
 
-class Conversation:
-    """One user's conversation. It neither reads the keyboard nor prints."""
-
-    def __init__(self, files: Files | None = None) -> None:
-        self.files = files or Files(Path())
-        self.loaded: State | None = None
-        self.unlabelled: Opened | None = None  # a file that waits for the label question
-        self.lesson: Player | None = None
-        self.keeps_progress = False  # only a terminal reads and saves lesson progress
-        self.replayed_progress = "[]"  # what a transcript says was saved at the time
-        self.window = (80, 24)
-        self.abridged = True  # cap long tables
-        self.report: Callable[[float], None] = lambda done: None  # progress of a long job
-        self.backstage = False  # a lesson runs its own lines in such a conversation
-        self.verdicts = 0
-        self.finished = False
-
-    @property
-    def state(self) -> "State":
-        """The dataset and everything that depends on it."""
-        if self.loaded is None:
-            raise Refusal("Choose a dataset first: type cars, for example, or /load and a file.")
-        return self.loaded
-
-    @state.setter
-    def state(self, state: "State") -> None:
-        self.loaded = state
-
-    @property
-    def gives_tips(self) -> bool:
-        """A lesson says for itself what to try next."""
-        return not (self.lesson or self.backstage)
+class Conversation(Context):
+    """A line in; replies and the next question out."""
 
     @property
     def question(self) -> Question:
         """What the conversation is waiting for."""
-        if self.lesson and not self.unlabelled:
-            return self.lesson.question
-        if not self.loaded and not self.unlabelled:
+        use_language(self.language)
+        if dialogue := self.loading or self.activity:
+            return dialogue.question
+        if not self.loaded:
             return dataset_question()
         from knn_repl.chat.dialogue import next_question
 
         return next_question(self)
 
     def answer(self, line: str) -> list[Reply]:
-        """Take one line. A refused or interrupted line changes nothing."""
-        before = self.loaded, self.unlabelled, self.lesson, self.verdicts
+        """Take one line. A line that is refused, interrupted or fails changes nothing."""
+        use_language(self.language)
+        before = dict(vars(self))
         try:
             if len(line) > LONGEST_LINE:
-                raise Refusal(f"That line is over {LONGEST_LINE:,} characters. Type a shorter one.")
-            return list(self.lesson.hear(self, line) if self.lesson else self.carry_out(line))
+                message = _("That line is over {n:,} characters. Type a shorter one.")
+                raise Refusal(message.format(n=LONGEST_LINE))
+            return list(self.activity.hear(self, line) if self.activity else self.carry_out(line))
         except BaseException as error:
-            self.loaded, self.unlabelled, self.lesson, self.verdicts = before
+            vars(self).update(before)
             if isinstance(error, MemoryError):
-                return [Error("This computer has too little memory for that. Use fewer rows.")]
+                return [Error(_("This computer has too little memory for that. Use fewer rows."))]
             if isinstance(error, Refusal):
                 return [Error(str(error))]
             raise
 
     def carry_out(self, line: str) -> Replies:
-        """Run a command, or answer the waiting question."""
-        if found := find_command(line, self):
-            command, rest = found
-            return command.run(self, rest)
-        from knn_repl.chat.dialogue import take_answer
+        """Run a command or answer the waiting question, as if no activity were going on."""
+        if found := self.command_on(line):
+            return self._run(*found)
+        if self.loading:
+            return self.loading.hear(self, line)
+        if self.loaded:
+            from knn_repl.chat.dialogue import take_answer
 
-        return take_answer(self, line)
+            return take_answer(self, line)
+        if not line.strip():
+            raise Refusal(_("Type a name such as cars, its number, or the path of your own file."))
+        return self._run("load", line.strip())
 
-    def drop_query(self) -> list[Reply]:
-        """Forget the query or file in progress, and keep the rest."""
-        if self.unlabelled:
-            name, self.unlabelled = self.unlabelled.name, None
-            return [Note(f"Left {name} unloaded.")]
-        if self.loaded and (self.loaded.answers or self.loaded.waiting):
-            self.loaded = self.loaded._replace(answers=(), waiting=None)
-            return [Note("Dropped the query.")]
-        return []
+    def command_on(self, line: str) -> tuple[str, str] | None:
+        """The name of the line's command and the text after it; None if the line is an answer."""
+        text = line.strip()
+        if text.lower() in BARE_WORDS and text not in self.question.choices:
+            return BARE_WORDS[text.lower()], ""
+        found = re.fullmatch(r"[/／](\S*)\s*(.*)", text, re.DOTALL)
+        if not found:
+            return None
+        name = {**BARE_WORDS, "?": "help", "": "help"}.get(found[1].lower(), found[1].lower())
+        is_path = re.search(r"[/.\\]", name)
+        if not is_path and command_named(name):
+            return name, found[2]
+        if text in self.question.choices:
+            return None
+        if is_path or os.path.exists("/" + found[1]):
+            return ("load", text) if self.loaded else None
+        cause = _("There is no command '{name}'.").format(name=clipped(f"/{name}"))
+        known = (f"/{name}" for name in all_commands())
+        raise suggest(cause, f"/{name}", known, _("/help lists them."))
+
+    def _run(self, name: str, text: str) -> Replies:
+        command = command_named(name)
+        assert command is not None
+        return command.run(self, text)

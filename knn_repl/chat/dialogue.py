@@ -1,27 +1,21 @@
-"""The questions, in order: dataset, label, each feature, k."""
+"""The questions, in order: each feature, then k."""
 
 import numpy as np
 
-from knn_repl.chat.arguments import unquoted, whole_number
-from knn_repl.chat.commands import COMMANDS
-from knn_repl.chat.commands.load import finish_loading
-from knn_repl.chat.conversation import Conversation, Replies
+from knn_repl.chat.arguments import whole_number
+from knn_repl.chat.context import Context
 from knn_repl.chat.queries import read_answer
 from knn_repl.chat.ranges import range_notes
 from knn_repl.chat.state import Query, State
 from knn_repl.chat.voting import hold_vote, largest_k
 from knn_repl.datasets.dataset import Feature
-from knn_repl.datasets.spelling import find
-from knn_repl.datasets.table import Table
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Note, Question
+from knn_repl.replies import Note, Question, Replies
 from knn_repl.wording import listing
 
 
-def next_question(chat: Conversation) -> Question:
+def next_question(chat: Context) -> Question:
     """The question that the state calls for."""
-    if chat.unlabelled:
-        return _label_question(chat.unlabelled.table, chat.unlabelled.likely_label)
     state = chat.state
     if state.waiting is None:
         return _feature_question(state.dataset.features[len(state.answers)])
@@ -30,25 +24,17 @@ def next_question(chat: Conversation) -> Question:
     return Question("k", str(_default_k(state, state.waiting)), hint)
 
 
-def take_answer(chat: Conversation, line: str) -> Replies:
+def take_answer(chat: Context, line: str) -> Replies:
     """Treat a line as the answer to the waiting question."""
     text = line.strip()
-    if chat.unlabelled:
-        table = chat.unlabelled.table
-        label = find(unquoted(text), table.names) if text else chat.unlabelled.likely_label
-        yield from finish_loading(chat, chat.unlabelled, label)
-    elif chat.loaded is None:
-        if not text:
-            raise Refusal("Type a name such as cars, its number, or the path of your own file.")
-        yield from COMMANDS["load"].run(chat, text)
-    elif query := chat.state.waiting:
+    if query := chat.state.waiting:
         typed = text.removeprefix("k=") or str(_default_k(chat.state, query))
         yield from hold_vote(chat, query, whole_number(typed, "k", 1, largest_k(chat.state, query)))
     else:
         yield from _take_values(chat, line)
 
 
-def _take_values(chat: Conversation, line: str) -> Replies:
+def _take_values(chat: Context, line: str) -> Replies:
     state = chat.state
     answer = read_answer(line, state.dataset, len(state.answers))
     yield from map(Note, answer.notes)
@@ -66,18 +52,6 @@ def _take_values(chat: Conversation, line: str) -> Replies:
 
 def _default_k(state: State, query: Query) -> int:
     return min(state.offered_k or state.k, largest_k(state, query))
-
-
-def _label_question(table: Table, likely: int) -> Question:
-    numbered = [f"{number} {name}" for number, name in enumerate(table.names, 1)]
-    if not table.layout.has_header and table.layout.sample:
-        first = table.layout.sample[0]
-        numbered = [
-            f"{name} ({first[p].strip() if p < len(first) else ''})"
-            for name, p in zip(table.names, table.places, strict=True)
-        ]
-    hint = f"Which column holds the class to predict? {listing(numbered, 20)}"
-    return Question("label", table.names[likely], (hint,), table.names)
 
 
 def _feature_question(feature: Feature) -> Question:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knn_repl.chat.conversation import Conversation
+from knn_repl.chat.context import Context
 from knn_repl.chat.state import Ballot, Query, State, Voters
 from knn_repl.chat.voting import largest_k, verdict_of
 from knn_repl.core.explain import round_step
@@ -23,7 +23,7 @@ def subject_of(state: State, query: Query | None, k: int) -> build.Subject:
 class LiveView:
     """Changes stay here until `typed_lines` takes them back to the conversation."""
 
-    def __init__(self, chat: Conversation, features: list[int]) -> None:
+    def __init__(self, chat: Context, features: list[int]) -> None:
         self.start = self.state = chat.state
         self.features, self.in_lesson = features, not chat.gives_tips
         self.k = self.start.last.k if self.start.last else self.start.k

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_repl.chat.arguments import Arguments, whole_number
-from knn_repl.chat.conversation import Conversation
+from knn_repl.chat.context import Context
 from knn_repl.core import Classifier, evaluation, splits
 from knn_repl.core.arrays import Floats, Ints
 from knn_repl.datasets.dataset import Dataset
@@ -33,7 +33,7 @@ class Method(NamedTuple):
     warnings: list[str]
 
 
-def read_method(chat: Conversation, arguments: Arguments, model: Classifier, lines: Ints) -> Method:
+def read_method(chat: Context, arguments: Arguments, model: Classifier, lines: Ints) -> Method:
     """The method that the words name, for a classifier whose rows are on these lines."""
     name, *rest = arguments.words or ["cv"]
     if (name := name.lower()) not in NAMES:
@@ -105,7 +105,7 @@ def _never_seen(names: list[str]) -> list[str]:
     return [f"Never seen in training, so never predicted: {listing(names)}."] if names else []
 
 
-def _other_file(chat: Conversation, arguments: Arguments) -> Method:
+def _other_file(chat: Context, arguments: Arguments) -> Method:
     if len(arguments.words) < 2:
         raise Refusal("The method file needs a path, as in: file test.csv")
     dataset, fill = chat.state.dataset, chat.state.model.rules.missing == "fill"

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 from knn_repl import replies
-from knn_repl.chat.conversation import Replies
 from knn_repl.chat.state import State
 from knn_repl.datasets.columns import Column
 from knn_repl.datasets.dataset import Dataset
 from knn_repl.datasets.guesses import FEW_CLASSES, is_whole
 from knn_repl.datasets.options import SEPARATORS
 from knn_repl.datasets.table import Table
-from knn_repl.replies import Note, Record
+from knn_repl.replies import Note, Record, Replies
 from knn_repl.wording import clipped, counted, listing
 
 MOST_PROBLEMS = 5

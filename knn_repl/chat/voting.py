@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from knn_repl.chat.conversation import Conversation, Replies
+from knn_repl.chat.context import Context
 from knn_repl.chat.state import Ballot, Query, State
 from knn_repl.core import TIE
 from knn_repl.core.explain import settling_ks, winners_by_k
-from knn_repl.replies import Note, Record, Tip, Verdict
+from knn_repl.replies import Note, Record, Replies, Tip, Verdict
 
 TIPS = {  # by how many verdicts there have been
     1: "Next: /why explains this vote and /plot draws it. Or type a new query.",
@@ -19,7 +19,7 @@ def largest_k(state: State, query: Query | None) -> int:
     return len(state.dataset.lines) - (state.own_row(query) is not None)
 
 
-def hold_vote(chat: Conversation, query: Query, k: int) -> Replies:
+def hold_vote(chat: Context, query: Query, k: int) -> Replies:
     """After a verdict the query is done; after a tie that some k settles, it waits for that k."""
     state = chat.state
     voters = state.voters(query)

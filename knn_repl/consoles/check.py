@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from knn_repl.chat.files import Files, write_atomically
+from knn_repl.chat.conversation import Conversation
 from knn_repl.chat.lessons.running import rehearse
 from knn_repl.chat.lessons.script import read_lesson
 from knn_repl.consoles.replay import Failure, Mark, Replay
 from knn_repl.datasets.source import decode, read_bytes
+from knn_repl.files import Files, write_atomically
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Error, Note, Reply, Table
 from knn_repl.views.jsonl import json_lines
@@ -91,7 +92,7 @@ def check_file(path: Path, update: bool = False) -> Result:
     """Check a lesson, a transcript, or every ```knn block of a Markdown page."""
     try:
         if path.suffix.lower() == ".toml":
-            score = rehearse(read_lesson(path), Files(path.parent))
+            score = rehearse(read_lesson(path), Conversation(Files(path.parent)))
             return Result(f"every step plays, with {counted(score.total, 'question')}", [], [])
         return _check_text(path, update)
     except Refusal as refusal:

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from knn_repl.chat.commands import COMMANDS, OPTIONS, Command
+from knn_repl.chat.command import Command
+from knn_repl.chat.commands import all_commands, command_named
 from knn_repl.chat.conversation import Conversation
 from knn_repl.datasets.cards import DATA, built_in_cards
 from knn_repl.wording import visible
@@ -26,13 +27,15 @@ class ChatCompleter(Completer):
         """prompt_toolkit calls this for every key or Tab."""
         text = document.text_before_cursor.lstrip()
         name, space, rest = text.partition(" ")
-        if name[:1] == "/" and space and (command := COMMANDS.get(name[1:].lower())):
+        if name[:1] == "/" and space and (command := command_named(name[1:].lower())):
             yield from self._in_command(command, rest[-500:])
             return
         if text.startswith("/"):
-            for command in COMMANDS.values():
+            for command in all_commands().values():
                 if command.name.startswith(text[1:].lower()):
-                    yield Completion(f"/{command.name}", -len(text), display_meta=command.summary)
+                    yield Completion(
+                        f"/{command.name}", -len(text), display_meta=str(command.summary)
+                    )
         if event.completion_requested or (text and not text[0].isdigit() and text[0] != "/"):
             yield from _matching(text, self.chat.question.choices, quote=False)
         if event.completion_requested and text and self.chat.loaded is None:
@@ -44,7 +47,7 @@ class ChatCompleter(Completer):
             return
         option, word, before = found[1], found[2], text[: found.start()].split()
         if option:
-            kinds = OPTIONS[option].values if option in command.options else ()
+            kinds = command.options[option].values if option in command.options else ()
         else:
             kinds = (*command.completes, *(f"{name}=" for name in command.options))
         offers = (offer for kind in kinds for offer in self._expand(kind, word.lstrip('"'), before))
@@ -53,14 +56,14 @@ class ChatCompleter(Completer):
     def _expand(self, kind: str, word: str, before: list[str]) -> Iterable[str]:
         """A kind in angle brackets stands for all the things of that kind."""
         dataset = self.chat.loaded.dataset if self.chat.loaded else None
-        opened = self.chat.unlabelled or (dataset.opened if dataset else None)
+        opened = getattr(self.chat.loading or dataset, "opened", None)
         match kind:
             case "<path>":
                 return _paths(word)
             case "<dataset>":
                 return built_in_cards()
             case "<command>":
-                return COMMANDS
+                return all_commands()
             case "<lesson>":
                 return (path.stem.partition("-")[2] for path in sorted(DATA.glob("lessons/*.toml")))
             case "<column>":

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from knn_repl.chat.conversation import Conversation
-from knn_repl.chat.files import Files, write_atomically
 from knn_repl.consoles.session import INTERRUPT, Session
 from knn_repl.consoles.transcript import FACT, FORMAT, HEADER, PROMPT, as_written
+from knn_repl.files import Files, write_atomically
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Error, Score
 from knn_repl.views.lines import plain
@@ -50,8 +50,8 @@ class Replay:
         with tempfile.TemporaryDirectory() as sandbox:
             self.session = Session(Conversation(Files(folder, sandbox=Path(sandbox))))
             self._run(list(enumerate(lines, first_line)))
-        if lesson := self.session.chat.lesson:
-            self._mark([lesson.score(finished=False)])
+        if activity := self.session.chat.activity:
+            self._mark([r for r in activity.stop(self.session.chat) if isinstance(r, Score)])
 
     @staticmethod
     def _is_expectation(line: str) -> bool:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from knn_repl.chat.conversation import Conversation
 from knn_repl.refusal import Refusal
 from knn_repl.replies import (
-    Dataset,
     Error,
     Line,
     Note,
@@ -14,8 +13,8 @@ from knn_repl.replies import (
     Record,
     Reply,
     SaveRequest,
-    Verdict,
     as_record,
+    type_of,
 )
 from knn_repl.views.lines import plain
 from knn_repl.views.text import hint_lines, prompt_text, text_lines
@@ -103,8 +102,8 @@ class Session:
             self._save(r) if isinstance(r, SaveRequest) else r for r in self.chat.answer(line)
         ]
         self.record += [*(Entry(*fact) for fact in self.chat.files.facts[facts:]), typed]
-        new_query = any(isinstance(reply, Verdict | Dataset) for reply in replies)
-        if new_query or (self.chat.lesson and not any(isinstance(r, Error) for r in replies)):
+        new_query = any(type_of(reply) in ("verdict", "estimate", "dataset") for reply in replies)
+        if new_query or (self.chat.activity and not any(isinstance(r, Error) for r in replies)):
             self._asked = None  # so the hint is shown again, even if the question is the same
         return self._respond(replies)
 

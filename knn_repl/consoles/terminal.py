@@ -16,10 +16,10 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 
 from knn_repl.chat.conversation import Conversation
-from knn_repl.chat.files import user_folder
 from knn_repl.consoles.completion import ChatCompleter
 from knn_repl.consoles.session import Entry, Session
 from knn_repl.consoles.style import STYLE, fragments
+from knn_repl.files import user_folder
 from knn_repl.replies import Drawing, Line
 from knn_repl.views.lines import plain, prose, whole
 from knn_repl.wording import fitted, format_value, width_of
@@ -143,7 +143,7 @@ def toolbar(chat: Conversation) -> str:
             format_value(rules.metric),
         ]
         parts += others + ["weighted"] * bool(state.weights())
-    parts.append("/hint /skip" if chat.lesson else "/help")
+    parts.append("/hint /skip" if chat.activity else "/help")
     return fitted(f" {' | '.join(parts)} ", chat.window[0] - 1)
 
 

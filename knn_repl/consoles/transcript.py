@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from knn_repl.chat.files import write_atomically
 from knn_repl.consoles.session import Response, Session
+from knn_repl.files import write_atomically
 from knn_repl.replies import Line
 from knn_repl.views.lines import plain
 from knn_repl.wording import visible_with_tabs

@@ -2,7 +2,19 @@
 
 from importlib import import_module
 
-from knn_repl.replies import Aside, Code, Drawing, Error, Heading, Line, Note, Question, Reply, Tip
+from knn_repl.replies import (
+    Aside,
+    Code,
+    Drawing,
+    Error,
+    Heading,
+    Line,
+    Note,
+    Question,
+    Reply,
+    Tip,
+    type_of,
+)
 from knn_repl.views.lines import WIDEST, Lines, prose, whole
 from knn_repl.wording import fitted
 
@@ -28,7 +40,7 @@ def text_lines(reply: Reply, columns: int) -> list[Line]:
             ]
         case Drawing():
             return reply.lines
-    return list(import_module(f"knn_repl.views.{type(reply).__name__.lower()}").show(reply, width))
+    return list(import_module(f"knn_repl.views.{type_of(reply)}").show(reply, width))
 
 
 def hint_lines(question: Question, columns: int) -> Lines:

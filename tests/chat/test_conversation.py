@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from knn_repl.chat.commands import COMMANDS
+from knn_repl.chat.commands import all_commands
 from knn_repl.datasets.cards import built_in_cards
 from knn_repl.views.lines import plain
 from knn_repl.wording import width_of
@@ -251,7 +251,10 @@ def test_tables_align_with_korean_and_chinese():
 
 
 def test_help_explains_every_command(chat):
-    assert all(COMMANDS[name].summary[1:] in flat(say(chat, f"/help {name}")) for name in COMMANDS)
+    assert all(
+        all_commands()[name].summary[1:] in flat(say(chat, f"/help {name}"))
+        for name in all_commands()
+    )
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -287,7 +290,9 @@ def test_random_lines_never_crash(seed):
         "missing fill",
         "missing skip",
     ]
-    commands = [f"/{name}" for name in COMMANDS if name not in ("quit", "save", "lesson", "load")]
+    commands = [
+        f"/{name}" for name in all_commands() if name not in ("quit", "save", "lesson", "load")
+    ]
     answered = 0
     for _ in range(250):
         some = " ".join(dice.choices(words.split(), k=dice.choice([0, 0, 1, 1, 2, 3])))

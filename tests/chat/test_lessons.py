@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from knn_repl.chat.files import user_folder
 from knn_repl.chat.lessons.script import built_in_lessons
 from knn_repl.consoles.check import check_file
 from knn_repl.consoles.session import Session
+from knn_repl.files import user_folder
 from tests.helpers import flat, refusal, say, write
 
 START = 'title = "T"\ndata = "cars"\n[[step]]\ntext = "Hello"\n[[step]]\n'
@@ -16,13 +16,13 @@ START = 'title = "T"\ndata = "cars"\n[[step]]\ntext = "Hello"\n[[step]]\n'
 
 def move(chat):
     """The line that a perfect student types next."""
-    player = chat.chat.lesson
+    player = chat.chat.activity
     return player.quiz.typed if player.quiz else player.to_type[0]
 
 
 def play(chat, meddling=()):
     responses = []
-    while chat.chat.lesson:
+    while chat.chat.activity:
         chat.send(*meddling)
         responses.append(say(chat, move(chat)))
     return responses

@@ -8,16 +8,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from knn_repl.chat.arguments import Arguments
-from knn_repl.chat.conversation import Conversation, Replies
-from knn_repl.chat.files import write_atomically
+from knn_repl.chat.command import WRITING, command
+from knn_repl.chat.context import Context
 from knn_repl.chat.state import State
 from knn_repl.core import Rules
 from knn_repl.core.arrays import Floats
 from knn_repl.datasets.dataset import Feature
 from knn_repl.datasets.numbers import MISSING
 from knn_repl.datasets.spelling import position
+from knn_repl.files import write_atomically
+from knn_repl.language import Term
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Code, Note
+from knn_repl.replies import Code, Note, Replies
 from knn_repl.wording import format_number
 
 SCALERS = {
@@ -49,7 +51,15 @@ TIE_RULES = [
 ]
 
 
-def code(chat: Conversation, arguments: Arguments) -> Replies:
+@command(
+    "code",
+    "[to=OUT.py]",
+    Term("write the same work as a scikit-learn script"),
+    Term("The script needs pandas and scikit-learn."),
+    most_words=0,
+    options=WRITING,
+)
+def code(chat: Context, arguments: Arguments) -> Replies:
     """Show the script, or write it to a file."""
     text = script(chat.state)
     if name := arguments.options.get("to"):

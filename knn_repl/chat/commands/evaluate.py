@@ -5,15 +5,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from knn_repl.chat.arguments import Arguments, whole_number
-from knn_repl.chat.conversation import Conversation, Replies
+from knn_repl.chat.command import LABEL, READING, SHOW, K, command, rows_to_show
+from knn_repl.chat.context import Context
 from knn_repl.chat.methods import Method, read_method
 from knn_repl.chat.state import State
-from knn_repl.chat.tables import rows_to_show
 from knn_repl.core import TIE, Classifier, evaluation
 from knn_repl.core.arrays import Ints
 from knn_repl.datasets.dataset import Dataset
+from knn_repl.language import Term
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Evaluation, Note, Table, Tip
+from knn_repl.replies import Evaluation, Note, Replies, Table, Tip
 
 
 class Outcome(NamedTuple):
@@ -30,7 +31,20 @@ class Outcome(NamedTuple):
         return None if number == TIE else self.method.classes[number]
 
 
-def evaluate(chat: Conversation, arguments: Arguments) -> Replies:
+@command(
+    "evaluate",
+    "[METHOD] [k=N] [rows]",
+    Term("test the classifier"),
+    Term(
+        "METHOD is cv N (N folds; the default is cv 10), holdout P (a random part), first P, "
+        "last P, loo (leave one out), train (the training rows themselves) or file PATH. P is"
+        " 10% or a count of rows. Random splits keep the classes' shares and follow /set "
+        "seed. With rows, each prediction is listed beside the truth."
+    ),
+    options=K | SHOW | LABEL | READING,
+    completes=("cv", "holdout", "first", "last", "loo", "train", "file", "<path>", "rows"),
+)
+def evaluate(chat: Context, arguments: Arguments) -> Replies:
     """Test the classifier and report the result."""
     listed = "rows" in map(str.lower, arguments.words)
     method = read_method(
@@ -45,7 +59,7 @@ def evaluate(chat: Conversation, arguments: Arguments) -> Replies:
         yield Tip("/mistakes lists the rows that were wrong or tied.")
 
 
-def run_test(chat: Conversation, method: Method, typed_k: str) -> Outcome:
+def run_test(chat: Context, method: Method, typed_k: str) -> Outcome:
     """Classify the tested rows, and remember how it went."""
     state = chat.state
     most = method.trial.training_rows(len(state.dataset.lines))
@@ -121,7 +135,15 @@ def _predictions(outcome: Outcome, shown: int) -> Table:
     )
 
 
-def mistakes(chat: Conversation, arguments: Arguments) -> Replies:
+@command(
+    "mistakes",
+    "",
+    Term("list the rows that the last test got wrong"),
+    Term("Tied rows are listed too. To look into one, type row N and then /why."),
+    most_words=0,
+    options=SHOW,
+)
+def mistakes(chat: Context, arguments: Arguments) -> Replies:
     """The wrong and tied rows of the last test."""
     outcome = chat.state.outcome
     if outcome is None:

@@ -5,22 +5,34 @@ from typing import Any
 import numpy as np
 
 from knn_repl.chat.arguments import Arguments
+from knn_repl.chat.command import SHOW, command, rows_to_show
 from knn_repl.chat.commands.why import changed_since, last_vote
-from knn_repl.chat.conversation import Conversation, Replies
+from knn_repl.chat.context import Context
 from knn_repl.chat.state import Ballot
-from knn_repl.chat.tables import rows_to_show
 from knn_repl.core import TIE
 from knn_repl.core.arrays import Floats, Progress
 from knn_repl.core.exact import subtract
 from knn_repl.core.explain import first_flip, round_step
 from knn_repl.datasets.guesses import is_whole
-from knn_repl.replies import Note, Table
+from knn_repl.language import Term
+from knn_repl.replies import Note, Replies, Table
 from knn_repl.wording import counted, format_number, listing
 
 VOTES_IN_ALL = 4000  # shared among the features; each gets from 50 to 1000 steps
 
 
-def flip(chat: Conversation, arguments: Arguments) -> Replies:
+@command(
+    "flip",
+    "",
+    Term("find the smallest change that alters the verdict"),
+    Term(
+        "Moves one feature at a time, in round steps within the data's range, and holds a "
+        "real vote at each step."
+    ),
+    most_words=0,
+    options=SHOW,
+)
+def flip(chat: Context, arguments: Arguments) -> Replies:
     """Report the features that can alter the verdict, then those that cannot."""
     ballot = last_vote(chat)
     yield from changed_since(chat)

@@ -4,25 +4,36 @@ import os
 from pathlib import Path
 
 from knn_repl.chat.arguments import Arguments
-from knn_repl.chat.conversation import Conversation, Replies
+from knn_repl.chat.command import Option, command
+from knn_repl.chat.context import Activity, Context
 from knn_repl.chat.lessons import progress
-from knn_repl.chat.lessons.player import Player, StepFault
+from knn_repl.chat.lessons.player import StepFault
 from knn_repl.chat.lessons.running import rehearse, start
 from knn_repl.chat.lessons.script import Lesson, built_in_lessons, read_lesson
 from knn_repl.datasets.options import switch
+from knn_repl.language import Term
 from knn_repl.refusal import Refusal, unknown
-from knn_repl.replies import Note, Record, Table
+from knn_repl.replies import Note, Record, Replies, Table
 
 
-def lesson(chat: Conversation, arguments: Arguments) -> Replies:
+@command(
+    "lesson",
+    "[NUMBER, NAME, FILE or stop]",
+    Term("take a guided lesson"),
+    Term("Alone, it lists the lessons. On a terminal, a lesson resumes where you left it."),
+    options={"data": Option(Term("another dataset for the lesson"), ("<dataset>", "<path>"))}
+    | {"restart": Option(Term("begin at the first step, whatever was saved"), ("yes",))},
+    completes=("<lesson>", "stop", "<path>"),
+)
+def lesson(chat: Context, arguments: Arguments) -> Replies:
     """List the lessons, start one, or stop."""
     if chat.backstage:
         raise Refusal("A lesson cannot start another. Remove that line.")
     if not arguments.words:
         yield from _list(chat)
     elif arguments.path().lower() == "stop":
-        yield _player(chat).score(finished=False)
-        chat.lesson = None
+        yield from _activity(chat).stop(chat)
+        chat.activity = None
         chat.drop_query()
     else:
         name, path = _find(chat, arguments.path())
@@ -30,14 +41,14 @@ def lesson(chat: Conversation, arguments: Arguments) -> Replies:
         if data := arguments.options.get("data"):
             chosen = _on_other_data(chat, chosen, data)
         elif name not in built_in_lessons():
-            rehearse(chosen, chat.files)  # better to fail now than half way through
+            rehearse(chosen, chat)  # better to fail now than half way through
         yield from start(chat, chosen, name, bool(switch(arguments.options, "restart")))
 
 
-def _on_other_data(chat: Conversation, lesson: Lesson, data: str) -> Lesson:
+def _on_other_data(chat: Context, lesson: Lesson, data: str) -> Lesson:
     lesson = lesson._replace(data=data)
     try:
-        rehearse(lesson, chat.files)
+        rehearse(lesson, chat)
     except StepFault as fault:
         raise Refusal(
             f"{data} cannot show what step {fault.number} of this lesson is about. "
@@ -46,23 +57,25 @@ def _on_other_data(chat: Conversation, lesson: Lesson, data: str) -> Lesson:
     return lesson
 
 
-def hint(chat: Conversation, arguments: Arguments) -> Replies:
+@command("hint", "", Term("get a hint in a lesson"), most_words=0)
+def hint(chat: Context, arguments: Arguments) -> Replies:
     """The next hint."""
-    return _player(chat).hint(chat)
+    return _activity(chat).hint(chat)
 
 
-def skip(chat: Conversation, arguments: Arguments) -> Replies:
+@command("skip", "", Term("see the answer to a lesson's step and go on"), most_words=0)
+def skip(chat: Context, arguments: Arguments) -> Replies:
     """Show the answer and go on."""
-    return _player(chat).skip(chat)
+    return _activity(chat).skip(chat)
 
 
-def _player(chat: Conversation) -> Player:
-    if chat.lesson is None:
+def _activity(chat: Context) -> Activity:
+    if chat.activity is None:
         raise Refusal("No lesson is running. /lesson lists them, and /lesson 1 starts the first.")
-    return chat.lesson
+    return chat.activity
 
 
-def _find(chat: Conversation, typed: str) -> tuple[str, Path]:
+def _find(chat: Context, typed: str) -> tuple[str, Path]:
     known = built_in_lessons()
     name = {str(number): name for number, name in enumerate(known, 1)}.get(typed, typed.lower())
     if name in known:
@@ -73,7 +86,7 @@ def _find(chat: Conversation, typed: str) -> tuple[str, Path]:
     raise unknown("lesson", typed, known, f"Choose 1 to {len(known)}, or give a .toml file.")
 
 
-def _list(chat: Conversation) -> Replies:
+def _list(chat: Context) -> Replies:
     runs, trouble = progress.recall(chat)
     yield from trouble
     rows = []

@@ -5,16 +5,25 @@ from typing import Any
 import numpy as np
 
 from knn_repl.chat.arguments import Arguments, span, whole_number
-from knn_repl.chat.conversation import Conversation, Replies
-from knn_repl.chat.tables import rows_to_show
+from knn_repl.chat.command import SHOW, command, rows_to_show
+from knn_repl.chat.context import Context
 from knn_repl.core.arrays import Floats
 from knn_repl.datasets.dataset import Dataset
+from knn_repl.language import Term
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Note, Table
+from knn_repl.replies import Note, Replies, Table
 from knn_repl.wording import counted
 
 
-def describe(chat: Conversation, arguments: Arguments) -> Replies:
+@command(
+    "describe",
+    "",
+    Term("summarise the columns and classes"),
+    Term("The deviation is that of the population, as zscore uses it."),
+    most_words=0,
+    options=SHOW,
+)
+def describe(chat: Context, arguments: Arguments) -> Replies:
     """The table's shape, its columns, and its classes."""
     dataset, table = chat.state.dataset, chat.state.dataset.opened.table
     yield Note(
@@ -65,7 +74,18 @@ def _classes(dataset: Dataset, numeric: list[int], most: int) -> Table:
     )
 
 
-def rows(chat: Conversation, arguments: Arguments) -> Replies:
+@command(
+    "rows",
+    "[N or A-B] [scaled]",
+    Term("show rows of the data"),
+    Term(
+        "N shows the first N rows; A-B shows those on lines A to B of the file. With scaled, "
+        "values are scaled and weighted, as distances use them."
+    ),
+    most_words=2,
+    completes=("scaled",),
+)
+def rows(chat: Context, arguments: Arguments) -> Replies:
     """Some rows, raw or as distances see them."""
     dataset, model = chat.state.dataset, chat.state.model
     words = arguments.without("scaled").words

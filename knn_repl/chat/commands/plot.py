@@ -4,19 +4,20 @@ import os
 from importlib import import_module
 
 from knn_repl.chat.arguments import Arguments, listed_names
-from knn_repl.chat.commands import COMMANDS
+from knn_repl.chat.command import WRITING, command
 from knn_repl.chat.commands.evaluate import report, run_test
 from knn_repl.chat.commands.tune import k_range, score_ks
-from knn_repl.chat.conversation import Conversation, Replies
-from knn_repl.chat.files import write_atomically
+from knn_repl.chat.context import Context
 from knn_repl.chat.live import LiveView, subject_of
 from knn_repl.chat.methods import read_method
 from knn_repl.datasets.spelling import find, position
+from knn_repl.files import write_atomically
+from knn_repl.language import Term
 from knn_repl.plots import build, characters
 from knn_repl.plots.choose import best_features, best_pair
 from knn_repl.plots.scene import Matrix, Scene
 from knn_repl.refusal import Refusal, missing_extra, unknown
-from knn_repl.replies import Drawing, Note
+from knn_repl.replies import Drawing, Note, Replies
 
 KINDS = ("pairs", "regions", "tune", "confusion")
 DRAWERS = {"png": "image", "svg": "image", "pdf": "image", "html": "page"}
@@ -25,9 +26,21 @@ PROMPT_LINES = 5  # the prompt, its menu and the toolbar stand below a picture
 USUAL_TEST = Arguments([], {}, [])
 
 
-def plot(chat: Conversation, arguments: Arguments) -> Replies:
+@command(
+    "plot",
+    "[X Y, pairs, regions [X Y], tune, confusion]",
+    Term("draw the data or a result"),
+    Term(
+        "Draws in the terminal, or with to= as .png, .svg, .pdf or .html. On a terminal, "
+        "regions is live: arrow keys move the query, + and - change k, s and m cycle the "
+        "scale and metric, Enter takes the query back to the conversation, and Escape leaves."
+    ),
+    options=WRITING,
+    completes=("pairs", "regions", "tune", "confusion", "<feature>"),
+)
+def plot(chat: Context, arguments: Arguments) -> Replies:
     """Draw in characters, or write the file that to= names."""
-    kind, features = _request(chat, arguments.words)
+    kind, features = _request(chat, arguments)
     if name := arguments.options.get("to"):
         _write(chat, kind, features, name, arguments.force)
         yield Note(f"Wrote {name}.")
@@ -39,7 +52,7 @@ def plot(chat: Conversation, arguments: Arguments) -> Replies:
     yield Drawing(kind, picture, live)
 
 
-def _write(chat: Conversation, kind: str, features: list[int], name: str, force: bool) -> None:
+def _write(chat: Context, kind: str, features: list[int], name: str, force: bool) -> None:
     ending = os.path.splitext(name)[1][1:].lower()
     if ending not in DRAWERS:
         raise Refusal(
@@ -53,14 +66,14 @@ def _write(chat: Conversation, kind: str, features: list[int], name: str, force:
     write_atomically(target, drawer.render(_scene(chat, kind, features), ending))
 
 
-def _request(chat: Conversation, words: list[str]) -> tuple[str, list[int]]:
+def _request(chat: Context, arguments: Arguments) -> tuple[str, list[int]]:
     """The kind of plot, and the features that were asked for."""
-    dataset = chat.state.dataset
+    dataset, words = chat.state.dataset, arguments.words
     kind = words[0].lower() if words and words[0].lower() in KINDS else "scatter"
     typed = listed_names(words[kind != "scatter" :], dataset.names)
     most = {"scatter": 2, "regions": 2, "pairs": MOST_PAIRED}.get(kind, 0)
     if len(typed) > most:
-        raise COMMANDS["plot"].misuse(typed[most])
+        raise arguments.misuse(typed[most])
     features = []
     for word in typed:
         if position(word, dataset.names) is None and not word.isdecimal():
@@ -73,7 +86,7 @@ def _request(chat: Conversation, words: list[str]) -> tuple[str, list[int]]:
     return kind, features
 
 
-def _scene(chat: Conversation, kind: str, features: list[int]) -> Scene | Matrix:
+def _scene(chat: Context, kind: str, features: list[int]) -> Scene | Matrix:
     if kind in ("tune", "confusion"):
         return _tuning(chat) if kind == "tune" else _confusion(chat)
     state = chat.state
@@ -88,7 +101,7 @@ def _scene(chat: Conversation, kind: str, features: list[int]) -> Scene | Matrix
     return scene
 
 
-def _tuning(chat: Conversation) -> Scene:
+def _tuning(chat: Context) -> Scene:
     """The last /tune, or else the usual one, which leaves k as it is."""
     state, tuning = chat.state, chat.state.tuning
     if tuning is None:
@@ -100,7 +113,7 @@ def _tuning(chat: Conversation) -> Scene:
     return scene
 
 
-def _confusion(chat: Conversation) -> Matrix:
+def _confusion(chat: Context) -> Matrix:
     """The last /evaluate if the settings are still its own, or else the usual one."""
     state, outcome = chat.state, chat.state.outcome
     if outcome is None or outcome.model is not state.model:

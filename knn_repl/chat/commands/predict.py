@@ -10,29 +10,40 @@ from functools import lru_cache
 import numpy as np
 
 from knn_repl.chat.arguments import Arguments, whole_number
-from knn_repl.chat.commands import COMMANDS
-from knn_repl.chat.conversation import Conversation, Replies
-from knn_repl.chat.files import write_atomically
-from knn_repl.chat.tables import rows_to_show
+from knn_repl.chat.command import READING, SHOW, WRITING, K, command, rows_to_show
+from knn_repl.chat.context import Context
 from knn_repl.core import TIE, splits
 from knn_repl.core.classifier import ranked_votes
 from knn_repl.core.missing import fill
 from knn_repl.core.vote import find_winners
 from knn_repl.datasets.new_rows import NewRows, read_new_rows
 from knn_repl.datasets.table import unique_names
+from knn_repl.files import write_atomically
+from knn_repl.language import Term
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Note, Table
+from knn_repl.replies import Note, Replies, Table
 from knn_repl.wording import counted, format_votes
 
 # A cell between NULs that a spreadsheet would run. A signed number is harmless.
 FORMULA = re.compile(r"\0(?![-+][\d.,]*\d(?:[eE][-+]?\d+)?%?\s*\0)(?:[\t\r]|\s*[-=+@＝＋－＠])")
 
 
-def predict(chat: Conversation, arguments: Arguments) -> Replies:
+@command(
+    "predict",
+    "FILE [to=OUT.csv]",
+    Term("classify every row of a file"),
+    Term(
+        "Columns are matched by name if the file has a header, otherwise by position. Every "
+        "row comes back in order, with its prediction, votes and status."
+    ),
+    options=WRITING | K | SHOW | READING,
+    completes=("<path>",),
+)
+def predict(chat: Context, arguments: Arguments) -> Replies:
     """One output row for every input row, in order."""
     state, options = chat.state, arguments.options
     if not arguments.words:
-        raise COMMANDS["predict"].misuse()
+        raise arguments.misuse()
     if re.search(r"(?i)\.(xlsx?|ods)$", options.get("to", "")):
         raise Refusal("/predict writes CSV, which Excel opens. End the name in to= with .csv.")
     target = chat.files.destination(options["to"], arguments.force) if "to" in options else None
@@ -58,7 +69,7 @@ def predict(chat: Conversation, arguments: Arguments) -> Replies:
     )
 
 
-def _results(chat: Conversation, new: NewRows, k: int) -> list[list[str]]:
+def _results(chat: Context, new: NewRows, k: int) -> list[list[str]]:
     """Three columns: prediction, votes and status."""
     model = chat.state.model
     usable = splits.others(np.array(list(new.problems), int), len(new.queries))

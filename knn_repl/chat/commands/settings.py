@@ -1,8 +1,8 @@
 """/features, /k, /set and /weight."""
 
 from knn_repl.chat.arguments import Arguments, listed_names, whole_number
-from knn_repl.chat.commands import COMMANDS
-from knn_repl.chat.conversation import Conversation, Replies
+from knn_repl.chat.command import command
+from knn_repl.chat.context import Context
 from knn_repl.chat.state import State
 from knn_repl.chat.summary import summary
 from knn_repl.chat.voting import hold_vote, largest_k
@@ -11,8 +11,9 @@ from knn_repl.datasets.dataset import build_dataset
 from knn_repl.datasets.numbers import parse_number
 from knn_repl.datasets.opening import columns_named
 from knn_repl.datasets.spelling import find, position
+from knn_repl.language import Term
 from knn_repl.refusal import Refusal, unknown
-from knn_repl.replies import Note, Table
+from knn_repl.replies import Note, Replies, Table
 from knn_repl.wording import clipped, format_number, format_value, listing
 
 MEANINGS = {
@@ -26,7 +27,17 @@ MEANINGS = {
 }
 
 
-def features(chat: Conversation, arguments: Arguments) -> Replies:
+@command(
+    "features",
+    "[A B ...]",
+    Term("show or choose the features"),
+    Term(
+        "Give columns by name or number, or a range such as 2-5. Put quotes around a name "
+        "with spaces."
+    ),
+    completes=("<column>",),
+)
+def features(chat: Context, arguments: Arguments) -> Replies:
     """Show every column's part, or choose the features."""
     state, dataset = chat.state, chat.state.dataset
     columns = dataset.opened.table.names
@@ -41,7 +52,7 @@ def features(chat: Conversation, arguments: Arguments) -> Replies:
     one_name = position(arguments.path(), columns) is not None
     parts_typed = listed_names([arguments.path()] if one_name else arguments.words, columns)
     if not parts_typed:
-        raise COMMANDS["features"].misuse(arguments.words[0])
+        raise arguments.misuse(arguments.words[0])
     opened = dataset.opened._replace(features=columns_named(parts_typed, columns))
     dataset = build_dataset(opened, dataset.label, state.model.rules.missing == "fill")
     model = state.retrained(dataset, state.model.rules)
@@ -49,7 +60,8 @@ def features(chat: Conversation, arguments: Arguments) -> Replies:
     yield from summary(chat.state, with_reading=False)
 
 
-def set_k(chat: Conversation, arguments: Arguments) -> Replies:
+@command("k", "N", Term("set k, and vote again on the last query"), most_words=1)
+def set_k(chat: Context, arguments: Arguments) -> Replies:
     """Set k, and vote on the query that is waiting or else the last one."""
     state = chat.state
     if not arguments.words:
@@ -61,7 +73,15 @@ def set_k(chat: Conversation, arguments: Arguments) -> Replies:
     yield from hold_vote(chat, query, k) if query else [Note(f"k is now {k}.")]
 
 
-def set_rule(chat: Conversation, arguments: Arguments) -> Replies:
+@command(
+    "set",
+    "[NAME VALUE]",
+    Term("show or change a setting"),
+    Term("Alone, it shows every setting and its choices; with only a NAME, its meaning."),
+    most_words=2,
+    completes=("<setting>",),
+)
+def set_rule(chat: Context, arguments: Arguments) -> Replies:
     """Show the settings, or change one."""
     state = chat.state
     words = " ".join(arguments.words).lower().replace("=", " ").split()
@@ -70,7 +90,7 @@ def set_rule(chat: Conversation, arguments: Arguments) -> Replies:
     elif words and words[0] not in MEANINGS:
         raise unknown("setting", words[0], MEANINGS)
     elif len(words) > 2:
-        raise COMMANDS["set"].misuse(words[2])
+        raise arguments.misuse(words[2])
     elif len(words) == 2:
         yield from _change(chat, *words)
     elif words:
@@ -90,7 +110,7 @@ def _choices(name: str) -> str:
     return listing([*CHOICES[name], *(["p>=1"] if name == "metric" else [])], last="or")
 
 
-def _change(chat: Conversation, name: str, typed: str) -> Replies:
+def _change(chat: Context, name: str, typed: str) -> Replies:
     state = chat.state
     if name == "seed":
         chat.state = state._replace(seed=whole_number(typed, "seed", 0, 2**32 - 1))
@@ -112,7 +132,14 @@ def _change(chat: Conversation, name: str, typed: str) -> Replies:
         yield from summary(chat.state, with_reading=False)
 
 
-def set_weight(chat: Conversation, arguments: Arguments) -> Replies:
+@command(
+    "weight",
+    "[FEATURE W]",
+    Term("make a feature count more or less"),
+    Term("The feature's differences are multiplied by W after scaling. 0 switches it off."),
+    completes=("<feature>",),
+)
+def set_weight(chat: Context, arguments: Arguments) -> Replies:
     """Show the weights, or change one."""
     state, words = chat.state, arguments.words
     weights = state.model.weights.copy()
@@ -121,7 +148,7 @@ def set_weight(chat: Conversation, arguments: Arguments) -> Replies:
         yield Table("weights", "", ["feature", "weight"], rows)
         return
     if len(words) < 2:
-        raise COMMANDS["weight"].misuse()
+        raise arguments.misuse()
     feature = find(arguments.path(0, -1), state.dataset.names, "feature")
     weight = parse_number(words[-1])
     if weight is None or not 0 <= weight <= 1e12:
@@ -134,7 +161,7 @@ def set_weight(chat: Conversation, arguments: Arguments) -> Replies:
     yield Note(f"{name} now counts x{format_number(weight)}.{_vote_again(chat)}")
 
 
-def _vote_again(chat: Conversation) -> str:
+def _vote_again(chat: Context) -> str:
     last = chat.state.last
     if last is None or chat.state.waiting or not chat.gives_tips:
         return ""

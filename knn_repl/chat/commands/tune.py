@@ -4,13 +4,15 @@ from itertools import product
 from typing import Any
 
 from knn_repl.chat.arguments import Arguments, span, whole_number
-from knn_repl.chat.conversation import Conversation, Replies
+from knn_repl.chat.command import LABEL, READING, Option, command
+from knn_repl.chat.context import Context
 from knn_repl.chat.methods import Method, part_size, read_method
 from knn_repl.core import Classifier, evaluation, splits
 from knn_repl.core.arrays import Ints, Progress, part_of
 from knn_repl.core.rules import CHOICES
+from knn_repl.language import Term
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Note, Table, Tuning
+from knn_repl.replies import Note, Replies, Table, Tuning
 
 USUAL_LAST_K = 30
 VARIED = ("scale", "metric", "voting")
@@ -21,7 +23,23 @@ OPTIMISM = (
 )
 
 
-def tune(chat: Conversation, arguments: Arguments) -> Replies:
+@command(
+    "tune",
+    "[A-B] [all] [METHOD]",
+    Term("score every k"),
+    Term(
+        "Tries k from A to B (1 to 30 by default), with a METHOD as for /evaluate. The best k"
+        " has the most right answers; among equals, the smallest wins. With all, every scale,"
+        " metric and voting is ranked too."
+    ),
+    options={
+        "test": Option(Term("rows to keep out of the tuning for one final test: 20% or a count"))
+    }
+    | LABEL
+    | READING,
+    completes=("cv", "holdout", "first", "last", "loo", "train", "file", "<path>", "all"),
+)
+def tune(chat: Context, arguments: Arguments) -> Replies:
     """Find the best k and make it the default."""
     state, everything = chat.state, "all" in map(str.lower, arguments.words)
     model, lines, reserved = state.model, state.dataset.lines, None
@@ -58,7 +76,7 @@ def k_range(typed: str | None, most: int) -> range:
 
 
 def score_ks(
-    chat: Conversation, model: Classifier, method: Method, ks: range, progress: Progress
+    chat: Context, model: Classifier, method: Method, ks: range, progress: Progress
 ) -> Tuning:
     """Each k's score on the tested rows, beside its score on the training rows."""
     tested = evaluation.scores(model, method.trial, ks, part_of(progress, 0, 2))
@@ -76,7 +94,7 @@ def score_ks(
     return Tuning(method.description, settings, ks[int(tested[:, 0].argmax())], total, scores)
 
 
-def _rank_settings(chat: Conversation, model: Classifier, method: Method, ks: range) -> Replies:
+def _rank_settings(chat: Context, model: Classifier, method: Method, ks: range) -> Replies:
     rows: list[list[Any]] = []
     for number, values in enumerate(VARIANTS):
         variant = model.with_rules(**dict(zip(VARIED, values, strict=True)))

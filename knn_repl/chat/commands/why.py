@@ -6,28 +6,29 @@ from itertools import groupby
 import numpy as np
 
 from knn_repl.chat.arguments import Arguments
-from knn_repl.chat.conversation import Conversation, Replies
+from knn_repl.chat.command import SHOW, command, rows_to_show
+from knn_repl.chat.context import Context
 from knn_repl.chat.state import Ballot
-from knn_repl.chat.tables import rows_to_show
 from knn_repl.core import TIE, explain
 from knn_repl.core.arrays import Floats
 from knn_repl.datasets.numbers import parse_number
+from knn_repl.language import Term
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Drawing, Explanation, Note, Record, Table
+from knn_repl.replies import Drawing, Explanation, Note, Record, Replies, Table
 from knn_repl.wording import counted, format_number
 
 MOST_LISTED = 20  # with more neighbours, those alike in distance and class share a row
 MOST_VALUES = 6  # with more features, the neighbours' values are left to /rows
 
 
-def last_vote(chat: Conversation) -> Ballot:
+def last_vote(chat: Context) -> Ballot:
     """The vote to explain."""
     if chat.state.last is None:
         raise Refusal("There is no vote to explain yet. Type a query and k first.")
     return chat.state.last
 
 
-def changed_since(chat: Conversation) -> Replies:
+def changed_since(chat: Context) -> Replies:
     """Warn if the last vote was held under other settings."""
     then, now = last_vote(chat).voters.model, chat.state.model
     if then.rules != now.rules or (then.weights != now.weights).any():
@@ -35,7 +36,18 @@ def changed_since(chat: Conversation) -> Replies:
         yield Note(f"This is about the last vote, before the settings changed. {again}")
 
 
-def why(chat: Conversation, arguments: Arguments) -> Replies:
+@command(
+    "why",
+    "",
+    Term("explain the last vote"),
+    Term(
+        "Shows the neighbours, the arithmetic for the nearest one, each feature's share of "
+        "the distance, the verdict for other k, and where other tools would disagree."
+    ),
+    most_words=0,
+    options=SHOW,
+)
+def why(chat: Context, arguments: Arguments) -> Replies:
     """Explain the last vote."""
     ballot = last_vote(chat)
     yield from changed_since(chat)
@@ -46,7 +58,7 @@ def why(chat: Conversation, arguments: Arguments) -> Replies:
     yield explanation(ballot)
 
 
-def _neighbours(chat: Conversation, arguments: Arguments, ballot: Ballot) -> Table:
+def _neighbours(chat: Context, arguments: Arguments, ballot: Ballot) -> Table:
     vote, (model, lines), dataset = ballot.vote, ballot.voters, ballot.dataset
     groups, digits = _groups(ballot), 4 if chat.abridged else 17
     in_full = not chat.abridged or "show" in arguments.options

@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from knn_repl.chat.arguments import tokens
-from knn_repl.chat.commands import find_command
-from knn_repl.chat.conversation import Conversation, Replies
+from knn_repl.chat.context import Context
 from knn_repl.chat.lessons import progress
 from knn_repl.chat.lessons.quiz import Quiz, make_quiz
 from knn_repl.chat.lessons.script import SCORED, Lesson, Step
 from knn_repl.chat.lessons.stage import Stage
 from knn_repl.datasets.numbers import parse_number
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Heading, Note, Question, Record, Reply, Score, Tip
+from knn_repl.replies import Heading, Note, Question, Record, Replies, Reply, Score, Tip
 
 RIGHT = Note("Right.")
 
@@ -63,18 +62,18 @@ class Player(NamedTuple):
         recap = self.stage.filled(self.lesson.recap) if finished else []
         return Score(self.name, self.right, self.lesson.questions, finished, recap)
 
-    def hear(self, chat: Conversation, line: str) -> Replies:
+    def hear(self, chat: Context, line: str) -> Replies:
         """An answer moves the lesson on. Any other command simply runs."""
         text = line.strip()
-        found = find_command(text, chat)
+        found = chat.command_on(text)
         loading = self.step.kind == "load"
-        if loading and chat.unlabelled and not found:
+        if loading and chat.loading and not found:
             yield from self._load_own_file(chat, text)
-        elif loading and (found[0].name == "load" if found else text):  # a path alone will do
+        elif loading and (found[0] == "load" if found else text):  # a path alone will do
             yield from self._load_own_file(chat, f"/load {found[1] if found else text}")
-        elif self.awaits(text) and (found or not chat.unlabelled):
+        elif self.awaits(text) and (found or not chat.loading):
             yield from self._heard(text)._type_next(chat)
-        elif found or chat.unlabelled:
+        elif found or chat.loading:
             yield from chat.carry_out(line)
         elif not text:
             yield from self._ask()
@@ -89,27 +88,31 @@ class Player(NamedTuple):
             return text.lower().startswith("/load ")
         return bool(self.to_type) and _same_line(text, self.to_type[0])
 
-    def come_back(self, chat: Conversation) -> Replies:
+    def come_back(self, chat: Context) -> Replies:
         """Show again what the waiting step builds on, and ask it."""
         yield from (reply for reply in self.recent if reply is not RIGHT)
         yield from self._take_over(chat)
 
-    def hint(self, chat: Conversation) -> Replies:
+    def hint(self, chat: Context) -> Replies:
         """Each call gives the next hint."""
         hints = self.stage.filled(self.step.hints)
         if self.hints_given >= len(hints):
             yield Note(f"No more hints. /skip {'shows the answer' if self.quiz else 'goes on'}.")
             return
-        chat.lesson = self._replace(hints_given=self.hints_given + 1)
+        chat.activity = self._replace(hints_given=self.hints_given + 1)
         yield Note(f"Hint {self.hints_given + 1} of {len(hints)}: {hints[self.hints_given]}")
 
-    def skip(self, chat: Conversation) -> Replies:
+    def skip(self, chat: Context) -> Replies:
         """Give the answer, or type the lines for the student, and go on."""
         stage, replies = self.stage.perform(self.to_type, chat)
         shown = [Note(f"The answer is {self.quiz.typed}.")] if self.quiz else replies
         return self._heard("/skip")._replace(stage=stage).advance(chat, shown)
 
-    def advance(self, chat: Conversation, shown: Sequence[Reply] = ()) -> Replies:
+    def stop(self, chat: Context) -> Replies:
+        """The score so far."""
+        yield self.score(finished=False)
+
+    def advance(self, chat: Context, shown: Sequence[Reply] = ()) -> Replies:
         """Close the step, and play on up to the next one that needs the student."""
         replies, player = [*shown, *self._closing()], self._replace(quiz=None, to_type=())
         while player.number < len(self.lesson.steps) and not (player.quiz or player.to_type):
@@ -130,7 +133,7 @@ class Player(NamedTuple):
         except Refusal as refusal:
             raise StepFault(self.lesson.path.name, self.number, refusal) from None
 
-    def _next_step(self, chat: Conversation) -> tuple["Player", list[Reply]]:
+    def _next_step(self, chat: Context) -> tuple["Player", list[Reply]]:
         """Open the next step, and play it through if it needs nothing from the student."""
         player = self._replace(number=self.number + 1, misses=0, hints_given=0)
         with player.blaming_the_step():
@@ -155,10 +158,10 @@ class Player(NamedTuple):
         yield from _paragraphs(self.stage.filled([self.step.text])[0])
         yield from map(Note, self.quiz.how if self.quiz else [])
 
-    def _take_over(self, chat: Conversation, finished: bool = False) -> Replies:
+    def _take_over(self, chat: Context, finished: bool = False) -> Replies:
         """Put the student where the lesson is, whatever they tried meanwhile, and save."""
-        chat.lesson = None if finished else self
-        chat.loaded, chat.unlabelled = self.stage.state, None
+        chat.activity = None if finished else self
+        chat.loaded, chat.loading = self.stage.state, None
         if finished:
             chat.drop_query()
         if self.file and self.answers:
@@ -166,13 +169,13 @@ class Player(NamedTuple):
             run |= {"step": self.number, "right": self.right, "finished": finished}
             trouble = list(progress.save(self.file, run))
             if trouble and not finished:  # say so once
-                chat.lesson = self._replace(file=None)
+                chat.activity = self._replace(file=None)
             yield from trouble
 
     def _heard(self, line: str) -> "Player":
         return self._replace(answers=(*self.answers, line))
 
-    def _judge(self, chat: Conversation, quiz: Quiz, text: str) -> Replies:
+    def _judge(self, chat: Context, quiz: Quiz, text: str) -> Replies:
         feedback = quiz.feedback(text)
         if feedback is None:
             player = self._replace(right=self.right + (not self.misses))
@@ -183,7 +186,7 @@ class Player(NamedTuple):
             yield Tip("Try again. /hint helps, and /skip shows the answer.")
         yield from self._replace(misses=self.misses + 1)._take_over(chat)
 
-    def _type_next(self, chat: Conversation) -> Replies:
+    def _type_next(self, chat: Context) -> Replies:
         stage, replies = self.stage.perform(self.to_type[:1], chat)
         player = self._replace(stage=stage, to_type=self.to_type[1:])
         if player.to_type:
@@ -191,11 +194,11 @@ class Player(NamedTuple):
         else:
             yield from player.advance(chat, replies)
 
-    def _load_own_file(self, chat: Conversation, text: str) -> Replies:
+    def _load_own_file(self, chat: Context, text: str) -> Replies:
         """The lesson goes on with whatever the student loads."""
         before, player = chat.loaded, self._heard(text)
         yield from chat.carry_out(text)
-        chat.lesson = player
+        chat.activity = player
         if chat.loaded is not before:
             yield from player._replace(stage=self.stage.with_state(chat.loaded)).advance(chat)
 

@@ -11,8 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from knn_repl.chat.conversation import Conversation
-from knn_repl.chat.files import user_folder, write_atomically
+from knn_repl.chat.context import Context
+from knn_repl.files import user_folder, write_atomically
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Aside, Record
 
@@ -42,7 +42,7 @@ def save(path: Path, run: Record) -> Iterator[Aside]:
         yield Aside(f"Progress cannot be saved in {path.parent}. The lesson goes on.")
 
 
-def recall(chat: Conversation, lesson: str | None = None) -> tuple[list[Record], list[Aside]]:
+def recall(chat: Context, lesson: str | None = None) -> tuple[list[Record], list[Aside]]:
     """Each lesson's best finished run and its latest run, in that order; and any trouble."""
     if not chat.keeps_progress:
         with suppress(ValueError, TypeError, RecursionError):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from knn_repl.chat.conversation import Conversation
+from knn_repl.chat.context import Context
 from knn_repl.chat.lessons.facts import fill, holds, value_of
 from knn_repl.chat.lessons.script import Step
 from knn_repl.chat.lessons.stage import Stage
@@ -40,7 +40,7 @@ class Quiz(NamedTuple):
         return next((said for wrong, said in self.mistakes if self.matches(text, wrong)), "")
 
 
-def make_quiz(step: Step, stage: Stage, watcher: Conversation) -> Quiz:
+def make_quiz(step: Step, stage: Stage, watcher: Context) -> Quiz:
     """The quiz of a step that asks something."""
     if step.kind == "choose":
         return _choice(step, stage.facts)
@@ -138,7 +138,7 @@ def _distance_mistakes(why: Record) -> Iterator[Mistake]:
 
 
 def _other_votes(
-    step: Step, stage: Stage, watcher: Conversation, result: Record
+    step: Step, stage: Stage, watcher: Context, result: Record
 ) -> Iterator[tuple[Record, str]]:
     """The same query as a student who slips would count it."""
     k = result["k"]

@@ -1,16 +1,16 @@
 """Start, resume or rehearse a lesson."""
 
-from knn_repl.chat.conversation import Conversation, Replies
-from knn_repl.chat.files import Files, checksum
+from knn_repl.chat.context import Context
 from knn_repl.chat.lessons import progress
 from knn_repl.chat.lessons.player import Player
 from knn_repl.chat.lessons.script import Lesson
 from knn_repl.chat.lessons.stage import Stage
+from knn_repl.files import Files, checksum
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Heading, Note, Record, Reply, Score, Tip
+from knn_repl.replies import Heading, Note, Record, Replies, Reply, Score, Tip
 
 
-def start(chat: Conversation, lesson: Lesson, name: str, restart: bool) -> Replies:
+def start(chat: Context, lesson: Lesson, name: str, restart: bool) -> Replies:
     """Begin the lesson, or go on from where it was left."""
     player = _first_player(chat, lesson, name)
     runs, trouble = progress.recall(chat, name)
@@ -27,11 +27,11 @@ def start(chat: Conversation, lesson: Lesson, name: str, restart: bool) -> Repli
     yield from player.advance(chat)
 
 
-def rehearse(lesson: Lesson, files: Files) -> Score:
+def rehearse(lesson: Lesson, watcher: Context) -> Score:
     """Play the whole lesson with the right answers, as proof that each step can be answered."""
-    chat = Conversation(Files(*files.folders, sandbox=files.sandbox))
+    chat = watcher.another(Files(*watcher.files.folders, sandbox=watcher.files.sandbox))
     replies: list[Reply] = list(_first_player(chat, lesson, lesson.path.name).advance(chat))
-    while player := chat.lesson:
+    while isinstance(player := chat.activity, Player):
         with player.blaming_the_step():
             player.stage.filled(player.step.hints)
             if player.quiz and player.quiz.feedback(player.quiz.typed) is not None:
@@ -41,7 +41,7 @@ def rehearse(lesson: Lesson, files: Files) -> Score:
     return next(reply for reply in replies if isinstance(reply, Score))
 
 
-def _first_player(chat: Conversation, lesson: Lesson, name: str) -> Player:
+def _first_player(chat: Context, lesson: Lesson, name: str) -> Player:
     try:
         stage = Stage((lesson.path.parent, *chat.files.folders), {"dataset": lesson.data})
         stage = stage.perform([f"/load {lesson.data}"], chat)[0]
@@ -56,17 +56,17 @@ def _first_player(chat: Conversation, lesson: Lesson, name: str) -> Player:
     return Player(lesson, name, f"{checksum(lesson.path)} {lesson.data}", stage, file)
 
 
-def _resumed(chat: Conversation, player: Player, run: Record) -> Player | None:
+def _resumed(chat: Context, player: Player, run: Record) -> Player | None:
     """Replay the saved answers, so that the score is always worked out afresh."""
     if run["checksum"] != player.checksum:
         return None
-    again = Conversation(chat.files)
+    again = chat.another(chat.files)
     try:
         list(player._replace(file=None).advance(again))
         for line in run["answers"]:
             is_answer = not line.startswith("/") or line == "/skip"
-            if again.lesson and (is_answer or again.lesson.awaits(line)):
-                list(again.lesson.hear(again, line))
+            if isinstance(again.activity, Player) and (is_answer or again.activity.awaits(line)):
+                list(again.activity.hear(again, line))
     except Refusal:
         return None
-    return again.lesson
+    return again.activity if isinstance(again.activity, Player) else None

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from knn_repl.chat.conversation import Conversation
-from knn_repl.chat.files import Files
+from knn_repl.chat.context import Context, Dialogue
 from knn_repl.chat.lessons.facts import facts_of, fill, holds, names_in
 from knn_repl.chat.lessons.script import Step
 from knn_repl.chat.state import State
 from knn_repl.chat.summary import summary
-from knn_repl.datasets.opening import Opened
+from knn_repl.files import Files
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Record, Reply, SaveRequest
 
@@ -24,19 +23,17 @@ class Stage(NamedTuple):
     folders: tuple[Path, ...]
     facts: Record
     state: State | None = None
-    unlabelled: Opened | None = None
+    unlabelled: Dialogue | None = None
 
-    def perform(self, lines: Sequence[str], watcher: Conversation) -> tuple["Stage", list[Reply]]:
+    def perform(self, lines: Sequence[str], watcher: Context) -> tuple["Stage", list[Reply]]:
         """Type the lines. Returns the stage afterwards, and the replies."""
         with tempfile.TemporaryDirectory() as sandbox:
-            chat = Conversation(Files(*self.folders, sandbox=Path(sandbox)))
-            chat.loaded, chat.unlabelled, chat.backstage = self.state, self.unlabelled, True
-            chat.window, chat.abridged = watcher.window, watcher.abridged
-            chat.report = watcher.report
+            chat = watcher.another(Files(*self.folders, sandbox=Path(sandbox)))
+            chat.loaded, chat.loading, chat.backstage = self.state, self.unlabelled, True
             replies = [reply for line in lines for reply in chat.carry_out(line)]
         if chat.finished or any(isinstance(reply, SaveRequest) for reply in replies):
             raise Refusal("A lesson cannot use /quit or /save. Remove that line.")
-        return self.with_state(chat.loaded)._replace(unlabelled=chat.unlabelled), replies
+        return self.with_state(chat.loaded)._replace(unlabelled=chat.loading), replies
 
     def with_state(self, state: State | None) -> "Stage":
         """Move to a state, and keep the {data...} facts true of it."""
@@ -52,11 +49,11 @@ class Stage(NamedTuple):
         """The texts with their figures in."""
         return [fill(template, self.facts) for template in templates]
 
-    def result_of(self, lines: Sequence[str], watcher: Conversation) -> Record:
+    def result_of(self, lines: Sequence[str], watcher: Context) -> Record:
         """What the lines would give, leaving the stage as it is."""
         return facts_of(self.perform(self.filled(lines), watcher)[1])
 
-    def prepare(self, step: Step, watcher: Conversation) -> "Stage":
+    def prepare(self, step: Step, watcher: Context) -> "Stage":
         """Run the step's set-up, find its row, compute its facts and check its claims."""
         stage = self
         for line in step.setup:
@@ -70,7 +67,7 @@ class Stage(NamedTuple):
             )
         return stage
 
-    def _with_facts(self, step: Step, watcher: Conversation) -> tuple["Stage", str | None]:
+    def _with_facts(self, step: Step, watcher: Context) -> tuple["Stage", str | None]:
         """Compute the facts, but stop at the first claim that turns out false."""
         stage, to_do = self, dict(step.facts)
         while True:
@@ -82,7 +79,7 @@ class Stage(NamedTuple):
             result = stage.result_of(to_do.pop(name), watcher)
             stage = stage._replace(facts=stage.facts | {name: result})
 
-    def _find_row(self, step: Step, watcher: Conversation) -> "Stage":
+    def _find_row(self, step: Step, watcher: Context) -> "Stage":
         """The first row of which every claim is true."""
         for line in self.state.dataset.lines[:MOST_ROWS_TRIED].tolist() if self.state else []:
             stage, false = self._replace(facts=self.facts | {"row": line})._with_facts(

@@ -6,9 +6,10 @@ import sys
 from pathlib import Path, PureWindowsPath
 from zlib import crc32
 
-from knn_repl.datasets.limits import MOST_BYTES
 from knn_repl.refusal import Refusal
 from knn_repl.wording import clipped
+
+MOST_BYTES = 600_000_000  # of any file that is read
 
 
 class Files:

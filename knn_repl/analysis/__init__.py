@@ -1,0 +1,1 @@
+"""Explain, describe, evaluate, tune and predict: plain functions that need no conversation."""

@@ -1,0 +1,1 @@
+"""Lessons, practice questions, homework, saved progress and the glossary."""
