@@ -1,10 +1,7 @@
 """/predict: classify every row of a file."""
 
-import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -18,14 +15,12 @@ from knn_repl.core.missing import fill
 from knn_repl.core.vote import find_winners
 from knn_repl.datasets.new_rows import NewRows, read_new_rows
 from knn_repl.datasets.table import unique_names
+from knn_repl.datasets.writing import as_csv
 from knn_repl.files import write_atomically
 from knn_repl.language import Term
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Note, Replies, Table
 from knn_repl.wording import counted, format_votes
-
-# A cell between NULs that a spreadsheet would run. A signed number is harmless.
-FORMULA = re.compile(r"\0(?![-+][\d.,]*\d(?:[eE][-+]?\d+)?%?\s*\0)(?:[\t\r]|\s*[-=+@＝＋－＠])")
 
 
 @command(
@@ -54,7 +49,7 @@ def predict(chat: Context, arguments: Arguments) -> Replies:
     headers = unique_names([*new.table.names, "prediction", "votes", "status"])
     columns = [*new.table.verbatim(), *results]
     if target:
-        write_atomically(target, _as_csv(headers, columns))
+        write_atomically(target, as_csv(headers, columns))
     else:
         shown = rows_to_show(chat, arguments, len(new.queries))
         rows = [list(row) for row in zip(new.table.lines[:shown].tolist(), *columns, strict=False)]
@@ -92,20 +87,3 @@ def _results(chat: Context, new: NewRows, k: int) -> list[list[str]]:
     results[2, list(new.problems)] = list(new.problems.values())
     columns: list[list[str]] = results.tolist()
     return columns
-
-
-def _as_csv(headers: list[str], columns: list[list[str]]) -> bytes:
-    """With the byte-order mark that tells Excel the text is UTF-8."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(_inert(headers))
-    writer.writerows(zip(*map(_inert, columns), strict=True))
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _inert(cells: list[str]) -> Iterable[str]:
-    """An apostrophe keeps a spreadsheet from running a cell as a formula."""
-    column = "\0".join(["", *cells, ""])
-    if column.count("\0") == len(cells) + 1 and not FORMULA.search(column):
-        return cells
-    return [f"'{cell}" if "\0" in cell or FORMULA.match(f"\0{cell}\0") else cell for cell in cells]
