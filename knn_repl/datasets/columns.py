@@ -25,6 +25,11 @@ class Column(NamedTuple):
         """What the codes stand for."""
         return None if self.spellings is None else self.spellings.words
 
+    @property
+    def has_missing(self) -> bool:
+        """Whether any value is missing."""
+        return bool(np.isnan(self.values).any())
+
     def without(self, rows: Flags) -> "Column":
         """The column with some rows made missing."""
         return self._replace(values=np.where(rows, np.nan, self.values))

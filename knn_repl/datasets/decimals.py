@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knn_repl.core.arrays import Flags, Floats, Ints
-from knn_repl.core.exact import LARGEST
-from knn_repl.datasets.numbers import cell_value
+from knn_repl.datasets.reading.numbers import LARGEST, cell_value
 
 POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])  # all exact
 _cached_value = lru_cache(maxsize=1024)(cell_value)

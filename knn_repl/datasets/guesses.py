@@ -1,6 +1,7 @@
 """Guess which column is the label, and which columns would make poor features."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -49,6 +50,23 @@ def guess_label(table: Table) -> int:
     return next((c for c in preferred + by_size if c in likely), last)
 
 
+def label_candidates(table: Table) -> list[int]:
+    """The likeliest labels, best first."""
+    others = [c for c, column in enumerate(table.columns) if _class_count(column)]
+    return list(dict.fromkeys([guess_label(table), *others]))[:4]
+
+
+def is_measurement(column: Column) -> bool:
+    """Whether a column is plainly a number to estimate."""
+    return not column.words and not _class_count(column) and len(np.unique(column.values)) > 3
+
+
+def name_column(table: Table, left_out: Iterable[int]) -> int | None:
+    """The left-out column that names the rows."""
+    naming = (FREE_TEXT, ID, ROW_NUMBERS)
+    return next((c for c in left_out if _reason(table, c, None) in naming), None)
+
+
 def _named_label(names: list[str], likely: list[int]) -> int | None:
     keys = {name_key(names[c]): c for c in likely}
     if "x" in map(name_key, names):  # then y is a coordinate
@@ -73,7 +91,7 @@ def _class_count(column: Column) -> int:
     return len(values) if len(values) > 1 and few and repeats and not years else 0
 
 
-def poor_features(table: Table, label: int, classes: Column) -> dict[int, str]:
+def poor_features(table: Table, label: int, classes: Column | None) -> dict[int, str]:
     """The columns to leave out, each with its reason. At least one column always stays."""
     others = [c for c in range(len(table.names)) if c != label]
     reasons = {c: reason for c in others if (reason := _reason(table, c, classes))}
@@ -85,7 +103,7 @@ def poor_features(table: Table, label: int, classes: Column) -> dict[int, str]:
     return {}
 
 
-def _reason(table: Table, number: int, classes: Column) -> str | None:
+def _reason(table: Table, number: int, classes: Column | None) -> str | None:
     column, name = table.columns[number], table.names[number]
     known = _known(column.values)
     if not len(known):
@@ -99,7 +117,7 @@ def _reason(table: Table, number: int, classes: Column) -> str | None:
     could_be_names = column.words or is_whole(known[:GLANCE])
     if could_be_names and (reason := _naming_reason(table, number, known)):
         return reason
-    return RESTATES if _restates(column.values, classes.values) else None
+    return RESTATES if classes and _restates(column.values, classes.values) else None
 
 
 def _naming_reason(table: Table, number: int, known: Floats) -> str | None:

@@ -21,13 +21,18 @@ class Match(NamedTuple):
     by_name: bool = False
 
 
+def own_file(dataset: Dataset) -> Table:
+    """The file that the dataset came from."""
+    return getattr(dataset, "file", None) or dataset.opened.table
+
+
 def match_columns(table: Table, dataset: Dataset) -> Match:
     """By name if there is a header; otherwise by position, in the layout that the values fit."""
     found = [position(name, table.names) for name in dataset.names]
     named = [column for column in found if column is not None]
     if table.layout.has_header and len(named) == len(found):
         return Match(named, position(dataset.label_name, table.names), by_name=True)
-    if table.layout.has_header and (named or dataset.opened.table.layout.has_header):
+    if table.layout.has_header and (named or own_file(dataset).layout.has_header):
         absent = [name for name, column in zip(dataset.names, found, strict=True) if column is None]
         raise Refusal(
             f"{table.name} has no column {listing(absent, 4, 'or')}; it has "
@@ -47,7 +52,7 @@ def match_columns(table: Table, dataset: Dataset) -> Match:
 def _layouts(dataset: Dataset, width: int) -> Iterator[Match]:
     """The usual ways to lay out so many columns, likeliest first."""
     own, label = [feature.column for feature in dataset.features], dataset.label
-    everything = list(range(len(dataset.opened.table.names)))
+    everything = list(range(len(own_file(dataset).names)))
     unlabelled = [column for column in everything if column != label]
     orders = [everything, unlabelled, sorted([*own, label])]
     for features in (sorted(own), own):

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.core.arrays import Floats, Progress
+from knn_repl.core.arrays import Floats, Progress, laid_out
 from knn_repl.datasets.columns import Column
-from knn_repl.datasets.dataset import Dataset, Feature, stack
-from knn_repl.datasets.matching import Match, match_columns
+from knn_repl.datasets.dataset import Dataset, Feature
+from knn_repl.datasets.matching import Match, match_columns, own_file
 from knn_repl.datasets.options import Hints, read_options
+from knn_repl.datasets.reading.datafile import DataFile
+from knn_repl.datasets.reading.inputs import Input
 from knn_repl.datasets.spelling import find, fold, word_codes
 from knn_repl.datasets.table import Table
 from knn_repl.refusal import Refusal
@@ -23,19 +24,55 @@ UNSEEN = -1.0  # the code of a word that no training row has
 class NewRows(NamedTuple):
     """Rows with the dataset's features, in its order."""
 
-    table: Table
+    file: DataFile
     queries: Floats
     problems: dict[int, str]  # the rows that cannot be classified, and why
     label: int | None  # the column with the true classes, if there is one
     remarks: list[str]
 
+    @property
+    def table(self) -> DataFile:
+        """The file."""
+        return self.file
+
+
+class Truth(NamedTuple):
+    """The classes that a test file gives."""
+
+    values: Floats
+    strangers: list[str]
+    remarks: list[str]
+
+
+def true_classes(new: NewRows, dataset: Dataset) -> Truth:
+    """Each row's class number; classes that the dataset lacks are numbered last."""
+    column = new.file.as_words(_label(new, dataset))
+    words = column.words or []
+    known = word_codes(words, dataset.classes)
+    strangers = [word for word, code in zip(words, known, strict=True) if code is None]
+    return Truth(recoded(column.values, words, [*dataset.classes, *strangers]), strangers, [])
+
+
+def true_values(new: NewRows, dataset: Dataset) -> Floats:
+    """Each row's true number."""
+    return new.file.as_numbers(_label(new, dataset)).values
+
+
+def _label(new: NewRows, dataset: Dataset) -> int:
+    if new.label is None:
+        raise Refusal(
+            f"{new.file.name} has no column {dataset.label_name}. "
+            "Name one with label=, or use /predict."
+        )
+    return new.label
+
 
 def read_new_rows(
-    path: Path, dataset: Dataset, given: Mapping[str, str], fill: bool, progress: Progress
+    path: Input, dataset: Dataset, given: Mapping[str, str], fill: bool, progress: Progress
 ) -> NewRows:
     """Whatever the file leaves unclear is read as the dataset's own file was."""
     options = read_options(given)._replace(hints=_hints(dataset))
-    table = Table(path, options, progress, keep_empty_rows=True)
+    table = DataFile(path, options, progress, keep_empty_rows=True)
     match = match_columns(table, dataset)
     problems = {int(table.lines.searchsorted(line)): why for line, why in table.broken.items()}
     values = []
@@ -43,11 +80,11 @@ def read_new_rows(
         if feature.words:
             values.append(_words(table, number, feature))
             continue
-        column = _numbers(table, number, feature, dataset.opened.table)
+        column = _numbers(table, number, feature, own_file(dataset))
         values.append(column.values)
         for row, cell in column.typos:
             problems.setdefault(row, f"{feature.name} '{clipped(cell, 20)}' is not a number")
-    queries = stack(values, np.ones(len(table.lines), bool))
+    queries = laid_out(np.array(values).T)
     gaps = np.isnan(queries)
     for row in np.flatnonzero(gaps.all(axis=1) if fill else gaps.any(axis=1)).tolist():
         lacking = [dataset.names[feature] for feature in np.flatnonzero(gaps[row])]
@@ -57,7 +94,7 @@ def read_new_rows(
 
 
 def _hints(dataset: Dataset) -> Hints:
-    table = dataset.opened.table
+    table = own_file(dataset)
     words = (word for feature in dataset.features for word in (feature.words or [])[:1000])
     marks = {table.layout.sep: table.mark} if table.mark else {}
     return Hints((*dataset.names, dataset.label_name), frozenset(map(fold, words)), marks)

@@ -9,7 +9,9 @@ import numpy as np
 
 from knn_repl.core.arrays import Ints
 from knn_repl.datasets.numbers import MISSING
-from knn_repl.refusal import unknown
+from knn_repl.language import _
+from knn_repl.refusal import suggest
+from knn_repl.wording import clipped
 
 INVISIBLE = "\0\u200b\ufeff"
 SHORT_ANSWERS = {"y", "n", "m", "f", "t", "no", "ok"}  # typed in either case by habit
@@ -22,6 +24,11 @@ class Spellings(NamedTuple):
     codes: Ints  # for each spelling given, its word; -1 for a missing value
     merged: dict[str, list[str]]  # a word's other spellings
     case_kept: bool  # some words differ only by case, and were kept apart
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        """Words such as NA that were read as missing values."""
+        return ()
 
 
 def tidy(text: str) -> str:
@@ -52,14 +59,15 @@ def position(name: str, names: Sequence[str]) -> int | None:
     return keys.index(name_key(name)) if name_key(name) in keys else None
 
 
-def find(name: str, names: Sequence[str], kind: str = "column") -> int:
+def find(name: str, names: Sequence[str], cause: str | None = None) -> int:
     """The position of something that a user gave by name or by 1-based number."""
     found = position(name, names)
     number = re.fullmatch(r"(?:col)?([0-9]{1,6})", name)
     if found is None and number and 1 <= int(number[1]) <= len(names):
         return int(number[1]) - 1
     if found is None:
-        raise unknown(kind, name, names)
+        cause = cause if cause and "{" in cause else _("There is no column '{name}'.")
+        raise suggest(cause.format(name=clipped(name)), name, names)
     return found
 
 

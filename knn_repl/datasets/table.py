@@ -25,7 +25,7 @@ from knn_repl.datasets.limits import MOST_COLUMNS, check_limit
 from knn_repl.datasets.numbers import cell_value, is_number, parse_number, proven_mark
 from knn_repl.datasets.options import ReadOptions
 from knn_repl.datasets.separators import split_lines
-from knn_repl.datasets.source import open_source
+from knn_repl.datasets.source import Source, open_source
 from knn_repl.datasets.spelling import find
 from knn_repl.refusal import Refusal
 
@@ -44,9 +44,10 @@ class Table:
         options: ReadOptions,
         progress: Progress = no_progress,
         keep_empty_rows: bool = False,
+        source: Source | None = None,
     ) -> None:
         self.path, self.name, self.keep_empty_rows = path, path.name, keep_empty_rows
-        self.source = open_source(path, options)
+        self.source = source or open_source(path, options)
         self.options, self.layout = self.source.options, find_layout(self.source)
         check_limit(self.name, len(self.layout.names), MOST_COLUMNS, "columns")
         proven = proven_mark(cell for row in self.layout.sample for cell in row)

@@ -1,0 +1,1 @@
+"""Turn a file, typed text or a DataFrame into named columns: see datafile.DataFile."""

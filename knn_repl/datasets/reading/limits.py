@@ -1,0 +1,3 @@
+"""How large a file may be."""
+
+MOST_CLASSES = 5_000
