@@ -196,3 +196,11 @@ def test_scripted_runs_neither_read_nor_write_progress():
     assert say(Session(), "/lesson", "/lesson 1", "3").text == fresh
     (saved,) = (user_folder() / "progress").iterdir()
     assert json.loads(saved.read_text())["format"] == 1
+
+
+@pytest.mark.parametrize("typed", ["./nearest", "mine/nearest"])
+def test_a_students_own_file_is_never_scored_as_a_built_in_lesson(typed):
+    Path("mine").mkdir()
+    write(START + 'kind = "number"\ntext = "?"\nanswer = "1"', typed)
+    assert say(at_terminal(), f"/lesson {typed}", "1").data["score"]["lesson"] == "./nearest"
+    assert "done" not in say(at_terminal(), "/lesson").text

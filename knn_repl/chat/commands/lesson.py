@@ -82,7 +82,8 @@ def _find(chat: Context, typed: str) -> tuple[str, Path]:
         return name, known[name]
     if typed.lower().endswith(".toml") or os.path.exists(chat.files.find(typed)):
         path = chat.files.source(typed)
-        return path.name, path
+        # No file may go by a built-in lesson's name, or it would be scored as that lesson.
+        return path.name if path.suffix.lower() == ".toml" else f"./{path.name}", path
     raise unknown("lesson", typed, known, f"Choose 1 to {len(known)}, or give a .toml file.")
 
 
