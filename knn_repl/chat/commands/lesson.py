@@ -6,7 +6,6 @@ from pathlib import Path
 from knn_repl.chat.arguments import Arguments
 from knn_repl.chat.command import Option, command
 from knn_repl.chat.context import Activity, Context
-from knn_repl.chat.lessons import progress
 from knn_repl.chat.lessons.player import StepFault
 from knn_repl.chat.lessons.running import rehearse, start
 from knn_repl.chat.lessons.script import Lesson, built_in_lessons, read_lesson
@@ -14,6 +13,7 @@ from knn_repl.datasets.options import switch
 from knn_repl.language import Term
 from knn_repl.refusal import Refusal, unknown
 from knn_repl.replies import Note, Record, Replies, Table
+from knn_repl.teaching import progress
 
 
 @command(
@@ -88,7 +88,7 @@ def _find(chat: Context, typed: str) -> tuple[str, Path]:
 
 
 def _list(chat: Context) -> Replies:
-    runs, trouble = progress.recall(chat)
+    runs, trouble = progress.recall_lessons(chat)
     yield from trouble
     rows = []
     for number, (name, path) in enumerate(built_in_lessons().items(), 1):

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from knn_repl.chat.arguments import tokens
 from knn_repl.chat.context import Context
-from knn_repl.chat.lessons import progress
 from knn_repl.chat.lessons.quiz import Quiz, make_quiz
 from knn_repl.chat.lessons.script import SCORED, Lesson, Step
 from knn_repl.chat.lessons.stage import Stage
 from knn_repl.datasets.numbers import parse_number
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Heading, Note, Question, Record, Replies, Reply, Score, Tip
+from knn_repl.teaching import progress
 
 RIGHT = Note("Right.")
 

@@ -1,19 +1,19 @@
 """Start, resume or rehearse a lesson."""
 
 from knn_repl.chat.context import Context
-from knn_repl.chat.lessons import progress
 from knn_repl.chat.lessons.player import Player
 from knn_repl.chat.lessons.script import Lesson
 from knn_repl.chat.lessons.stage import Stage
 from knn_repl.files import Files, checksum
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Heading, Note, Record, Replies, Reply, Score, Tip
+from knn_repl.teaching import progress
 
 
 def start(chat: Context, lesson: Lesson, name: str, restart: bool) -> Replies:
     """Begin the lesson, or go on from where it was left."""
     player = _first_player(chat, lesson, name)
-    runs, trouble = progress.recall(chat, name)
+    runs, trouble = progress.recall_lessons(chat, name)
     yield from trouble
     yield Heading(f"Lesson: {lesson.title}")
     yield Tip("Any command works along the way. /hint helps, /skip moves on, /lesson stop ends it.")
@@ -52,7 +52,7 @@ def _first_player(chat: Context, lesson: Lesson, name: str) -> Player:
             f"{lesson.path.name}, data: {lesson.data} needs a label. "
             "Add label= to it, or give it a card."
         )
-    file = progress.new_file() if chat.keeps_progress else None
+    file = progress.new_file(chat)
     return Player(lesson, name, f"{checksum(lesson.path)} {lesson.data}", stage, file)
 
 
