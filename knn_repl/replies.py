@@ -20,6 +20,7 @@ class Question(NamedTuple):
     default: str = ""  # what Enter means
     hint: tuple[str, ...] = ()  # lines shown above the prompt
     choices: Sequence[str] = ()  # for completion
+    verbatim: bool = False  # the answer is a line of data, so wide characters stay as they are
 
 
 class Note(NamedTuple):
@@ -159,6 +160,7 @@ class Drawing(NamedTuple):
     kind: str
     lines: list[Line]
     live: Any = None  # a view that a terminal can keep redrawing; not part of the JSON
+    scene: Any = None  # what it shows, for a console that can draw images; not in the JSON either
 
 
 class Score(NamedTuple):
@@ -196,6 +198,6 @@ def as_record(reply: Reply) -> Record:
     """A reply as JSON-ready data."""
     record = {"type": type_of(reply), **reply._asdict()}
     if isinstance(reply, Drawing):
-        del record["live"]
+        del record["live"], record["scene"]
         record["lines"] = ["".join(text for _, text in line) for line in reply.lines]
     return record

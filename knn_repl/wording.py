@@ -6,7 +6,9 @@ from collections.abc import Mapping, Sequence
 from knn_repl.language import Term, _
 
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
+# Chinese has no spaces, so each character is a word, with the punctuation that belongs to it.
+HAN, OPENING, CLOSING = "\u3040-\u30ff\u3400-\u9fff", "（“《", "，。、；：？！）”》"
+WORD = f"( *)([{OPENING}]*(?:[{HAN}]|[^ {HAN}{OPENING}{CLOSING}]+|[^ ])[{CLOSING}]*)"
 
 # Translators: the last two items of a list, and the mark between its other items.
 LAST_JOINS = {"and": Term("{items} and {last}"), "or": Term("{items} or {last}")}
@@ -99,10 +101,10 @@ def padded(text: str, width: int) -> str:
 
 
 def wrapped(text: str, width: int, indent: str = "") -> list[str]:
-    """Visible text broken into lines at spaces. A word is broken only if it has no room."""
+    """Visible text broken into lines between words. A word is broken only if it has no room."""
     lines: list[str] = []
     line = ""
-    for gap, word in re.findall(r"( *)([^ ]+)", visible(text)):
+    for gap, word in re.findall(WORD, visible(text)):
         if line.strip() and width_of(line + gap + word) > width:
             lines, line, gap = [*lines, line], indent, ""
         line += gap + word

@@ -84,10 +84,12 @@ READING = {
     "sep": Option(Term("the separator: a name or one character"), tuple(SEPARATORS)),
     "decimal": Option(Term("the decimal mark"), ("point", "comma")),
     "header": Option(Term("whether the first row names the columns"), ("yes", "no")),
+    "member": Option(Term("which file of a .zip, by name or number")),
     "skip": Option(Term("how many lines lie above the table")),
     "sheet": Option(Term("a workbook's sheet, by name or number")),
     "text": Option(Term("columns to read as words"), ("<column>",)),
     "number": Option(Term("columns to read as numbers"), ("<column>",)),
+    "keep": Option(Term("words such as NA that are values, not missing values")),
     "case": Option(Term("whether a and A are different words"), tuple(CASES)),
 }
 

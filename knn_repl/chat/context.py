@@ -53,6 +53,7 @@ class Context(ABC):
         self.abridged = True  # cap long tables
         self.report: Callable[[float], None] = lambda done: None  # progress of a long job
         self.backstage = False  # a lesson types its own lines in such a conversation
+        self.suggestion = "/help"  # what `next` does when no question is open
         self.verdicts = 0
         self.finished = False
 
