@@ -9,7 +9,7 @@ from typing import NamedTuple
 from knn_repl.chat.conversation import Conversation
 from knn_repl.consoles.session import INTERRUPT, Session
 from knn_repl.consoles.transcript import FACT, FORMAT, HEADER, PROMPT, as_written
-from knn_repl.files import Files, write_atomically
+from knn_repl.files import Files
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Error, Score
 from knn_repl.views.lines import plain
@@ -96,7 +96,7 @@ class Replay:
         """The lines that come back, and the refusal if there is one."""
         chat, known = self.session.chat, len(self.session.chat.files.facts)
         response = self.session.interrupt() if typed == INTERRUPT else self.session.send(typed)
-        chat.replayed_progress = "[]"
+        chat.replayed_progress, chat.files.replayed = "[]", []
         self._scores = [reply for reply in response.replies if isinstance(reply, Score)]
         for kind, text in chat.files.facts[known:]:
             if kind == "data":
@@ -161,9 +161,10 @@ class Replay:
         elif kind == "folder":
             chat.files.folders = (chat.files.folders[0], chat.files.folders[0] / text)
         elif kind == "exists":
-            write_atomically(chat.files.destination(text, force=True), b"")
+            chat.files.replayed.append((kind, text))
         elif kind == "progress":
             chat.replayed_progress = text
+            chat.files.replayed.append((kind, text))
         elif kind == "data":
             name = text.partition(" ")[2]
             self._checksums[name] = len(self.updated)
