@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from knn_repl.analysis.query import Neighbourhood
 from knn_repl.chat.arguments import Arguments
 from knn_repl.chat.command import SHOW, command, rows_to_show
 from knn_repl.chat.commands.why import changed_since, last_vote
 from knn_repl.chat.context import Context
-from knn_repl.chat.state import Ballot
 from knn_repl.core import TIE
 from knn_repl.core.arrays import Floats, Progress
 from knn_repl.core.exact import subtract
@@ -37,7 +37,7 @@ def flip(chat: Context, arguments: Arguments) -> Replies:
     ballot = last_vote(chat)
     yield from changed_since(chat)
     rows, steady = _try_features(ballot, chat.report)
-    now = ballot.vote.winner or "a tie"
+    now = ballot.result.winner or "a tie"
     if rows:
         caption = f"The smallest change of one feature that alters the verdict ({now}, "
         headers = ["feature", "from", "to", "change", "verdict", "step"]
@@ -50,10 +50,10 @@ def flip(chat: Context, arguments: Arguments) -> Replies:
         )
 
 
-def _try_features(ballot: Ballot, progress: Progress) -> tuple[list[list[Any]], list[str]]:
+def _try_features(ballot: Neighbourhood, progress: Progress) -> tuple[list[list[Any]], list[str]]:
     """Move each feature in turn, outwards from the query."""
-    model, query = ballot.voters.model, ballot.query.values
-    winner = TIE if ballot.vote.tied else model.classes.index(ballot.vote.winner)
+    model, query = ballot.model, ballot.query.values
+    winner = TIE if ballot.result.tied else model.classes.index(ballot.result.winner)
     if np.isnan(query).any():  # the same vote, but from one classifier for all the steps
         model = model.changed(weights=model.weights * ~np.isnan(query))
     rows: list[list[Any]] = []
@@ -72,10 +72,10 @@ def _try_features(ballot: Ballot, progress: Progress) -> tuple[list[list[Any]], 
     return rows, steady
 
 
-def _values_to_try(ballot: Ballot, n: int) -> tuple[Floats, float]:
+def _values_to_try(ballot: Neighbourhood, n: int) -> tuple[Floats, float]:
     """The other words; or the range in round steps from the query, nearest first; and the step."""
     feature, value = ballot.dataset.features[n], ballot.query.values[n]
-    column = ballot.voters.model.rows[:, n]
+    column = ballot.model.rows[:, n]
     if feature.words or feature.low == feature.high:
         return np.setdiff1d(column, [value])[:1000], 0
     steps = min(1000, max(50, VOTES_IN_ALL // len(ballot.query.values)))

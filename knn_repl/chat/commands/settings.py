@@ -1,11 +1,13 @@
 """/features, /k, /set and /weight."""
 
+from knn_repl.analysis.model import train
+from knn_repl.analysis.query import largest_k
 from knn_repl.chat.arguments import Arguments, listed_names, whole_number
+from knn_repl.chat.asking.answering import answer_query
 from knn_repl.chat.command import command
 from knn_repl.chat.context import Context
 from knn_repl.chat.state import State
 from knn_repl.chat.summary import summary
-from knn_repl.chat.voting import hold_vote, largest_k
 from knn_repl.core.rules import CHOICES
 from knn_repl.datasets.dataset import build_dataset
 from knn_repl.datasets.numbers import parse_number
@@ -55,7 +57,7 @@ def features(chat: Context, arguments: Arguments) -> Replies:
         raise arguments.misuse(arguments.words[0])
     opened = dataset.opened._replace(features=columns_named(parts_typed, columns))
     dataset = build_dataset(opened, dataset.label, state.model.rules.missing == "fill")
-    model = state.retrained(dataset, state.model.rules)
+    model = train(dataset, state.model.rules, dict(zip(state.dataset.names, state.model.weights)))
     chat.state = State(dataset, model, min(state.k, len(dataset.lines)), state.seed)
     yield from summary(chat.state, with_reading=False)
 
@@ -68,9 +70,9 @@ def set_k(chat: Context, arguments: Arguments) -> Replies:
         yield Note(f"k is {state.k}. /k N changes it.")
         return
     query = state.waiting or (state.last.query if state.last else None)
-    k = whole_number(arguments.words[0], "k", 1, largest_k(state, query))
+    k = whole_number(arguments.words[0], "k", 1, largest_k(state.dataset, query))
     chat.state = state._replace(k=k)
-    yield from hold_vote(chat, query, k) if query else [Note(f"k is now {k}.")]
+    yield from answer_query(chat, query, k) if query else [Note(f"k is now {k}.")]
 
 
 @command(
@@ -122,7 +124,10 @@ def _change(chat: Context, name: str, typed: str) -> Replies:
     rules, dataset = state.model.rules.changed(**{name: power or typed}), state.dataset
     if name == "missing":
         dataset = build_dataset(dataset.opened, dataset.label, typed == "fill")
-    model, k = state.retrained(dataset, rules), min(state.k, len(dataset.lines))
+    model, k = (
+        train(dataset, rules, dict(zip(state.dataset.names, state.model.weights))),
+        min(state.k, len(dataset.lines)),
+    )
     chat.state = state._replace(dataset=dataset, model=model, k=k, offered_k=None, tuning=None)
     yield Note(f"{name} is now {typed}.{_vote_again(chat)}")
     if name == "scale" and (weights := state.weights()):

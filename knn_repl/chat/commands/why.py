@@ -5,10 +5,10 @@ from itertools import groupby
 
 import numpy as np
 
+from knn_repl.analysis.query import Neighbourhood
 from knn_repl.chat.arguments import Arguments
 from knn_repl.chat.command import SHOW, command, rows_to_show
 from knn_repl.chat.context import Context
-from knn_repl.chat.state import Ballot
 from knn_repl.core import TIE, explain
 from knn_repl.core.arrays import Floats
 from knn_repl.datasets.numbers import parse_number
@@ -21,7 +21,7 @@ MOST_LISTED = 20  # with more neighbours, those alike in distance and class shar
 MOST_VALUES = 6  # with more features, the neighbours' values are left to /rows
 
 
-def last_vote(chat: Context) -> Ballot:
+def last_vote(chat: Context) -> Neighbourhood:
     """The vote to explain."""
     if chat.state.last is None:
         raise Refusal("There is no vote to explain yet. Type a query and k first.")
@@ -30,7 +30,7 @@ def last_vote(chat: Context) -> Ballot:
 
 def changed_since(chat: Context) -> Replies:
     """Warn if the last vote was held under other settings."""
-    then, now = last_vote(chat).voters.model, chat.state.model
+    then, now = last_vote(chat).model, chat.state.model
     if then.rules != now.rules or (then.weights != now.weights).any():
         again = f"/k {last_vote(chat).k} votes again."
         yield Note(f"This is about the last vote, before the settings changed. {again}")
@@ -58,8 +58,8 @@ def why(chat: Context, arguments: Arguments) -> Replies:
     yield explanation(ballot)
 
 
-def _neighbours(chat: Context, arguments: Arguments, ballot: Ballot) -> Table:
-    vote, (model, lines), dataset = ballot.vote, ballot.voters, ballot.dataset
+def _neighbours(chat: Context, arguments: Arguments, ballot: Neighbourhood) -> Table:
+    vote, (model, lines), dataset = ballot.result, (ballot.model, ballot.lines), ballot.dataset
     groups, digits = _groups(ballot), 4 if chat.abridged else 17
     in_full = not chat.abridged or "show" in arguments.options
     features = len(dataset.features) if in_full or len(dataset.features) <= MOST_VALUES else 0
@@ -77,9 +77,9 @@ def _neighbours(chat: Context, arguments: Arguments, ballot: Ballot) -> Table:
     return Table("neighbours", f"{caption}:", headers, rows, len(groups) - len(rows))
 
 
-def _groups(ballot: Ballot) -> list[tuple[int, int, float]]:
+def _groups(ballot: Neighbourhood) -> list[tuple[int, int, float]]:
     """For each line of the table: its first neighbour's place, how many it holds, their votes."""
-    vote, model = ballot.vote, ballot.voters.model
+    vote, model = ballot.result, ballot.model
     group = np.arange(len(vote.neighbours))
     if len(group) > MOST_LISTED:
         level = vote.distances.searchsorted(vote.distances)
@@ -90,21 +90,21 @@ def _groups(ballot: Ballot) -> list[tuple[int, int, float]]:
     return sorted(zip(first.tolist(), sizes.tolist(), votes.tolist(), strict=True))
 
 
-def _pictures(ballot: Ballot, width: int, columns: int) -> Drawing:
+def _pictures(ballot: Neighbourhood, width: int, columns: int) -> Drawing:
     from knn_repl.plots.thumbnails import thumbnails
 
-    model, lines = ballot.voters
+    model, lines = ballot.model, ballot.lines
     pictures = [(("query", ""), ballot.query.values)] + [
         ((f"line {lines[row]}", f"is {model.classes[model.labels[row]]}"), model.rows[row])
-        for row in ballot.vote.neighbours[:7]
+        for row in ballot.result.neighbours[:7]
     ]
     darkest = max(feature.high for feature in ballot.dataset.features)
     return Drawing("pictures", thumbnails(pictures, width, darkest, columns))
 
 
-def explanation(ballot: Ballot) -> Explanation:
+def explanation(ballot: Neighbourhood) -> Explanation:
     """The arithmetic for the nearest row, and what else bears on the verdict."""
-    vote, (model, lines), query = ballot.vote, ballot.voters, ballot.query.values
+    vote, (model, lines), query = ballot.result, (ballot.model, ballot.lines), ballot.query.values
     power, nearest = model.rules.power, vote.neighbours[0]
     gaps = explain.known_gaps(model, query, vote.neighbours[:5000])
     with np.errstate(over="ignore"):
@@ -127,9 +127,9 @@ def explanation(ballot: Ballot) -> Explanation:
     )
 
 
-def _drowning(ballot: Ballot) -> str | None:
+def _drowning(ballot: Neighbourhood) -> str | None:
     """Judged over all rows: among the neighbours, the deciding feature may differ least."""
-    model = ballot.voters.model
+    model = ballot.model
     some = np.arange(0, len(model.rows), len(model.rows) // 2000 + 1)
     gaps = explain.known_gaps(model, ballot.query.values, some)
     shares = explain.feature_shares(gaps, min(model.rules.power, 2))
@@ -137,9 +137,9 @@ def _drowning(ballot: Ballot) -> str | None:
     return ballot.dataset.names[shares.argmax()] if drowned else None
 
 
-def _steps(ballot: Ballot, gaps: Floats, terms: Floats) -> list[Record]:
-    model, query = ballot.voters.model, ballot.query.values
-    scaling, row = model.ruler.scaling, model.rows[ballot.vote.neighbours[0]]
+def _steps(ballot: Neighbourhood, gaps: Floats, terms: Floats) -> list[Record]:
+    model, query = ballot.model, ballot.query.values
+    scaling, row = model.ruler.scaling, model.rows[ballot.result.neighbours[0]]
     scaled_query, scaled_row, steps = scaling.apply(query), scaling.apply(row), []
     for n, feature in enumerate(ballot.dataset.features):
         step = {
@@ -155,8 +155,8 @@ def _steps(ballot: Ballot, gaps: Floats, terms: Floats) -> list[Record]:
     return steps
 
 
-def _runs_of_k(ballot: Ballot) -> list[Record]:
-    model = ballot.voters.model
+def _runs_of_k(ballot: Neighbourhood) -> list[Record]:
+    model = ballot.model
     ks = range(max(1, ballot.k - 20), min(len(model.rows), max(15, ballot.k + 10)) + 1)
     winners = explain.winners_by_k(model, ballot.query.values, ks).tolist()
     runs, first = [], ks.start
@@ -168,9 +168,9 @@ def _runs_of_k(ballot: Ballot) -> list[Record]:
     return runs
 
 
-def _other_tools(ballot: Ballot) -> list[Record]:
+def _other_tools(ballot: Neighbourhood) -> list[Record]:
     """What the tie rules of the textbook, scikit-learn and R would answer, where it differs."""
-    model, query, ours = ballot.voters.model, ballot.query.values, ballot.vote
+    model, query, ours = ballot.model, ballot.query.values, ballot.result
     in_order = model.with_rules(equidistant="first", ties="ask").classify(query, ballot.k)
     met = [model.classes[label] for label in model.labels[in_order.neighbours]]
     met_first = next((name for name in met if name in in_order.tied), None)

@@ -6,6 +6,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from knn_repl.analysis.query import row_query
 from knn_repl.chat.arguments import tokens, unquoted
 from knn_repl.datasets.cards import built_in_cards
 from knn_repl.datasets.dataset import Dataset, Feature
@@ -163,7 +164,7 @@ def _row(dataset: Dataset, number: str) -> Answer:
         )
     if len(dataset.lines) == 1:
         raise Refusal("That is the only row, so none would be left to vote. Type values instead.")
-    return Answer(dataset.rows[row].tolist(), [], line)
+    return Answer(row_query(dataset, line).values.tolist(), [], line)
 
 
 def _values(dataset: Dataset, features: list[Feature], cells: list[str]) -> Answer:
