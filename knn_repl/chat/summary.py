@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-from knn_repl import replies
+from knn_repl.analysis.summary import summarise
 from knn_repl.chat.state import State
 from knn_repl.datasets.columns import Column
 from knn_repl.datasets.dataset import Dataset
-from knn_repl.datasets.guesses import FEW_CLASSES, is_whole
-from knn_repl.datasets.options import SEPARATORS
 from knn_repl.datasets.table import Table
-from knn_repl.replies import Note, Record, Replies
+from knn_repl.replies import Note, Replies
 from knn_repl.wording import clipped, counted, listing
 
 MOST_PROBLEMS = 5
@@ -17,43 +15,13 @@ MOST_PROBLEMS = 5
 
 def summary(state: State, with_reading: bool = True) -> Replies:
     """What is in use and what was left out."""
-    dataset, opened = state.dataset, state.dataset.opened
-    yield replies.Dataset(
-        name=opened.name,
-        rows=len(dataset.lines),
-        skipped=sum(map(len, dataset.left_out.values())),
-        features=dataset.names,
-        label=dataset.label_name,
-        classes=dataset.class_counts(),
-        ignored=dataset.ignored,
-        left_out={
-            why: {"rows": len(at), "lines": at[:5].tolist()} for why, at in dataset.left_out.items()
-        },
-        text_features=[feature.name for feature in dataset.features if feature.words],
-        weights=state.weights(),
-        scale=state.model.rules.scale,
-        k=state.k,
-        credit=opened.card.credit,
-        generated=opened.card.generated,
-        reading=_reading(dataset) if with_reading and not opened.built_in else None,
-    )
-    yield from map(Note, _remarks(dataset))
-
-
-def _reading(dataset: Dataset) -> Record:
-    table, sep = dataset.opened.table, dataset.opened.table.layout.sep
-    names = {character: name for name, character in SEPARATORS.items()}
-    return {
-        "encoding": table.source.form,
-        "separator": None if table.source.converted else names.get(sep[0], sep),
-        "decimal": "comma" if dataset.decimal == "," else "point",
-        "header": table.layout.has_header,
-        "passed_over": table.layout.passed_over,
-    }
+    found = summarise(state.dataset, state.weights(), state.model.rules.scale, state.k)
+    yield found if with_reading else found._replace(reading=None)
+    yield from map(Note, _remarks(state.dataset))
 
 
 def _remarks(dataset: Dataset) -> Iterator[str]:
-    table = dataset.opened.table
+    table = dataset.origin.table
     yield from _cell_problems(table, [feature.column for feature in dataset.features])
     yield from _spelling_remarks(dataset.label_name, dataset.label_column)
     for feature in dataset.features[:200]:
@@ -65,16 +33,9 @@ def _remarks(dataset: Dataset) -> Iterator[str]:
 
 
 def _label_remarks(dataset: Dataset) -> Iterator[str]:
-    name, column = dataset.label_name, dataset.opened.table.columns[dataset.label]
-    classes, rows = len(dataset.classes), len(dataset.lines)
-    fine_grained = classes > max(5, rows / 3) and not is_whole(column.values)
+    name, classes, rows = dataset.label_name, len(dataset.classes), len(dataset.lines)
     if classes == 1:
         yield f"{name} has only one class, so every verdict will be the same."
-    elif not column.words and (classes > FEW_CLASSES or fine_grained):
-        yield (
-            f"{name} has {classes:,} different numbers, so it looks like a continuous "
-            "measurement, not classes. /load with label= chooses another column."
-        )
     elif classes > max(10, rows / 2):
         yield f"Most classes of {name} have one row. Is it the right label?"
 

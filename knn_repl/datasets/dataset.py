@@ -1,19 +1,20 @@
-"""Choose the features, and the rows that can vote."""
+"""A Dataset: the rows that vote, their features, and what each row's answer is."""
 
+import math
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.core.arrays import NARROW, Flags, Floats, Ints, no_progress
+from knn_repl.core.arrays import NARROW, Flags, Floats, Ints, slices
+from knn_repl.datasets import selection
 from knn_repl.datasets.cards import FeatureCard
 from knn_repl.datasets.columns import Column
-from knn_repl.datasets.guesses import poor_features
-from knn_repl.datasets.limits import MOST_CLASSES
-from knn_repl.datasets.opening import Opened, open_dataset
-from knn_repl.datasets.table import Table
+from knn_repl.datasets.opening import Origin, open_table
+from knn_repl.datasets.row_names import RowNames
+from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal
-from knn_repl.wording import clipped, counted, format_number, listing
+from knn_repl.wording import clipped, format_number, listing
 
 
 class Feature(NamedTuple):
@@ -29,7 +30,8 @@ class Feature(NamedTuple):
     @property
     def span(self) -> str:
         """The range of the data, in words."""
-        return f"{format_number(self.low, 6)} to {format_number(self.high, 6)}"
+        low, high = format_number(self.low, 6), format_number(self.high, 6)
+        return _("{low} to {high}").format(low=low, high=high)
 
     def is_far(self, values: Floats | float) -> Flags:
         """Outside by a quarter of the range, or under half of the smallest positive value."""
@@ -50,18 +52,34 @@ class Feature(NamedTuple):
 
 
 class Dataset(NamedTuple):
-    """The rows that vote, and where they came from."""
+    """Each row has a class in `labels` or, for regression, a number in `targets`.
 
-    opened: Opened
-    label: int
+    Users know a row by its line in the file, and by its name if it has one.
+    """
+
+    origin: Origin
+    label: int  # the column to predict
     label_column: Column
     features: list[Feature]
-    rows: Floats  # (rows, features); NaN where `missing fill` will fill
+    rows: Floats  # (rows, features); NaN where the model is to fill in a missing value
     labels: Ints  # positions in `classes`
     classes: list[str]  # in alphabetical order
-    lines: Ints  # each row's line in the file
-    left_out: dict[str, Ints]  # lines, by reason
-    ignored: dict[str, str]  # columns, with reasons
+    targets: Floats
+    lines: Ints
+    row_names: RowNames
+    missing: str  # "fill" keeps the rows that lack a value, and "skip" leaves them out
+    left_out: dict[str, Ints]  # the lines of the rows that do not vote, by reason
+    ignored: dict[str, str]  # the columns that are not features, with reasons
+
+    @property
+    def opened(self) -> Origin:
+        """Now called origin."""
+        return self.origin
+
+    @property
+    def is_regression(self) -> bool:
+        """Whether the answer is a number, not a class."""
+        return not self.classes
 
     @property
     def names(self) -> list[str]:
@@ -70,130 +88,160 @@ class Dataset(NamedTuple):
 
     @property
     def label_name(self) -> str:
-        """The name of the column that holds the classes."""
-        return self.opened.table.names[self.label]
+        """The name of the column to predict."""
+        return self.origin.columns[self.label]
+
+    @property
+    def label_unit(self) -> str:
+        """The unit of the targets, if the table or its card gives one."""
+        card = self.origin.cards.get(self.label, FeatureCard())
+        return (self.origin.table.unit(self.label) or card.unit) if self.is_regression else ""
 
     @property
     def decimal(self) -> str:
         """A comma, if any feature is written with a decimal comma."""
-        columns = (self.opened.table.columns[feature.column] for feature in self.features)
+        columns = (self.origin.table.columns[feature.column] for feature in self.features)
         return "," if any(column.decimal == "," for column in columns) else "."
+
+    @property
+    def picture_width(self) -> int:
+        """The pixels in a row, if the features in use are a whole picture; else 0."""
+        whole = [feature.column for feature in self.features] == list(self.origin.cards)
+        return self.origin.card.picture_width if whole else 0
+
+    @property
+    def default_k(self) -> int:
+        """The card's k, or 5. Under 25 rows, the largest odd k whose square is at most the rows."""
+        root = math.isqrt(len(self.rows))
+        return min(self.origin.card.k or min(5, root - 1 + root % 2), len(self.rows))
+
+    @property
+    def questions(self) -> Ints:
+        """The lines of the rows that have no label. They do not vote, but can be answered."""
+        return self.left_out.get(selection.NO_LABEL, self.lines[:0])
 
     def class_counts(self) -> dict[str, int]:
         """The rows of each class, commonest first."""
         counts = zip(self.classes, np.bincount(self.labels).tolist(), strict=True)
         return dict(sorted(counts, key=lambda item: -item[1]))
 
-    def row_on(self, line: int) -> int | None:
-        """The row that came from a line of the file, if it is in use."""
-        row = int(self.lines.searchsorted(min(line, int(self.lines[-1]) + 1)))
-        return row if row < len(self.lines) and self.lines[row] == line else None
+    def truth(self, row: int) -> str | float:
+        """A row's class, or its target."""
+        return float(self.targets[row]) if self.is_regression else self.classes[self.labels[row]]
 
     def shown(self, values: Floats) -> list[str | float | None]:
         """A row's values as users know them."""
         return [feature.shown(value) for feature, value in zip(self.features, values, strict=True)]
 
+    def row_on(self, line: int) -> int | None:
+        """The row that came from a line of the file, if it votes."""
+        row = int(self.lines.searchsorted(min(line, int(self.lines[-1]) + 1)))
+        return row if row < len(self.lines) and self.lines[row] == line else None
 
-def build_dataset(opened: Opened, label: int, fill: bool = False) -> Dataset:
-    """With `fill`, a row may lack some of its features."""
-    table = opened.table
-    _refuse_if_mostly_broken(table)
-    classes = _classes(table, label)
-    chosen, ignored = _choose_columns(opened, label, classes)
-    keep, left_out = _usable_rows(table, classes, chosen, fill)
-    if not keep.any():
-        reason = max(left_out, key=lambda why: len(left_out[why]))
-        raise Refusal(
-            f"No row of {table.name} can be used: {reason}. Choose other columns, or fill the gaps."
-        )
-    rows = stack([table.columns[c].values for c in chosen], keep)
-    codes = classes.values[keep].astype(int)
-    present = np.bincount(codes) > 0
-    names = [(classes.words or [])[code] for code in np.flatnonzero(present)]
-    labels = codes if present.all() else (present.cumsum() - 1)[codes]
-    features, lines = _features(opened, chosen, rows), table.lines[keep]
-    return Dataset(opened, label, classes, features, rows, labels, names, lines, left_out, ignored)
+    def values_on(self, line: int) -> Floats:
+        """The features of the row on a line, whether it votes or is a question."""
+        table = self.origin.table
+        row = table.lines.searchsorted(line)
+        return np.array([table.columns[feature.column].values[row] for feature in self.features])
 
+    @property
+    def name_header(self) -> str:
+        """The name of the column that names the rows, if there is one."""
+        return self.row_names.header
 
-def _choose_columns(
-    opened: Opened, label: int, classes: Column
-) -> tuple[list[int], dict[str, str]]:
-    """The features' columns, and the names of the others with why each is left out."""
-    names, asked = opened.table.names, opened.features or []
-    if label in asked:
-        raise Refusal(f"{names[label]} is the label, so it cannot be a feature too. Leave it out.")
-    others = sorted(set(range(len(names))) - {label, *asked})
-    poor = poor_features(opened.table, label, classes) if others else {}
-    if asked:
-        return asked, {names[c]: poor.get(c, "not chosen") for c in others}
-    return [c for c in others if c not in poor], {names[c]: why for c, why in poor.items()}
+    def name_on(self, line: int) -> str:
+        """Such as `Alice` or `Obs 5`; empty if the row has no name."""
+        return self.row_names.name(line)
+
+    def title(self, line: int) -> str:
+        """How a sentence speaks of a row: `line 6`, or `Obs 5 (line 6)`."""
+        if name := self.name_on(line):
+            return Term("{name} (line {line})", name=clipped(name, 40), line=int(line))
+        return Term("line {line}", line=int(line))
+
+    @property
+    def row_headers(self) -> list[str]:
+        """The headers of the columns that begin a table of rows."""
+        return [Term("line"), *filter(None, [self.name_header])]
+
+    def row_cells(self, line: int) -> list[int | str]:
+        """The cells under `row_headers`."""
+        return [int(line), self.row_names.cell(line)] if self.name_header else [int(line)]
+
+    def find_line(self, text: str) -> int:
+        """The line of the voting row or the question that a user gave by its line or name."""
+        return self.row_names.find(text, self.lines, self.left_out)
+
+    def with_features(self, columns: list[int]) -> "Dataset":
+        """The same table, measured in other columns."""
+        return build_dataset(self.origin._replace(features=columns), self.label, self.missing)
+
+    def with_missing(self, missing: str) -> "Dataset":
+        """The same table, under another rule for missing values."""
+        return build_dataset(self.origin, self.label, missing)
 
 
 def load(path: str | Path, **options: str) -> Dataset:
     """Read a file in one call, with the options of /load and missing="fill" if wanted."""
-    opened = open_dataset(Path(path), options, no_progress)
-    if opened.label is None:
-        raise Refusal(f"Name the label with label=: one of {listing(opened.table.names)}.")
-    return build_dataset(opened, opened.label, options.get("missing") == "fill")
+    origin = open_table(Path(path), options)
+    if origin.label is None:
+        message = _("Name the label with label=: one of {columns}.")
+        raise Refusal(message.format(columns=listing(origin.columns)))
+    return build_dataset(origin, origin.label, options.get("missing", "skip"))
+
+
+def build_dataset(origin: Origin, label: int, missing: str) -> Dataset:
+    """Take the features and the voting rows out of a table."""
+    missing = {True: "fill", False: "skip"}.get(missing, missing)  # type: ignore[call-overload]
+    table, answers = origin.table, selection.read_label(origin, label)
+    class_column, unwanted = selection.choose_classes(origin, label, answers)
+    roles = selection.choose_roles(origin, label, answers, class_column)
+    keep, left_out = selection.choose_rows(origin, roles.features, answers, unwanted, missing)
+    rows = stack([table.columns[column].values for column in roles.features], keep)
+    known, nothing = answers.values[keep], np.empty(0)
+    labels, classes = _classes_in_use(known if answers.words else nothing, answers.words or [])
+    return Dataset(
+        origin=origin,
+        label=label,
+        label_column=answers,
+        features=_features(origin, roles.features, rows),
+        rows=rows,
+        labels=labels,
+        classes=origin.words(classes),
+        targets=nothing if answers.words else known,
+        lines=table.lines[keep],
+        row_names=RowNames(origin, roles.names),
+        missing=missing,
+        left_out=left_out,
+        ignored=roles.ignored,
+    )
 
 
 def stack(columns: list[Floats], keep: Flags) -> Floats:
-    """The kept rows of the columns as one table, laid out as the classifier likes it."""
-    rows = np.empty((int(keep.sum()), len(columns)), order="F")
-    for place, values in enumerate(columns):
-        rows[:, place] = values if len(rows) == len(keep) else values[keep]
-    return rows if len(columns) <= NARROW else np.ascontiguousarray(rows)
+    """The kept rows of the columns as one table, in the memory order that the search likes."""
+    rows = np.empty((int(keep.sum()), len(columns)), order="F" if len(columns) <= NARROW else "C")
+    filled = 0
+    for part in slices(len(keep), 1_000_000 // len(columns)):  # so that no second copy is made
+        block = np.array([values[part] for values in columns]).T
+        block = block if keep[part].all() else block[keep[part]]
+        rows[filled : filled + len(block)] = block
+        filled += len(block)
+    return rows
 
 
-def _refuse_if_mostly_broken(table: Table) -> None:
-    if len(table.broken) > max(2, len(table.lines) / 4):
-        line, reason = next(iter(table.broken.items()))
-        others = counted(len(table.broken) - 1, "more line")
-        raise Refusal(
-            f"{table.name}, line {line}: {reason}, and {others} do not fit either. "
-            "Fix them, or name the separator with sep=."
-        )
+def _classes_in_use(codes: Floats, words: list[str]) -> tuple[Ints, list[str]]:
+    """Number the classes again, without those that have no row left."""
+    present = np.bincount(codes.astype(int)) > 0
+    return (present.cumsum() - 1)[codes.astype(int)], [words[c] for c in np.flatnonzero(present)]
 
 
-def _classes(table: Table, label: int) -> Column:
-    column = table.columns[label]
-    count = len(column.words) if column.words else len(np.unique(column.values[:100_000]))
-    if count <= MOST_CLASSES:
-        column = table.as_words(label)
-        count = len(column.words or [])
-    if count > MOST_CLASSES:
-        raise Refusal(
-            f"{table.names[label]} has over {MOST_CLASSES:,} different values, so it looks like a "
-            "measurement or an id, not classes. Choose another label."
-        )
-    return column
-
-
-def _usable_rows(
-    table: Table, classes: Column, chosen: list[int], fill: bool
-) -> tuple[Flags, dict[str, Ints]]:
-    """Which rows stay, and the lines of the others by reason."""
-    gaps = {c: gap for c in chosen if (gap := np.isnan(table.columns[c].values)).any()}
-    problems = {"not a row of the table": table.is_broken(), "no label": np.isnan(classes.values)}
-    if gaps and not fill:
-        lacking = listing([table.names[c] for c in gaps], 4, "or")
-        problems[f"missing {lacking}"] = np.any(list(gaps.values()), axis=0)
-    elif len(gaps) == len(chosen):
-        problems["no values"] = np.all(list(gaps.values()), axis=0)
-    keep, left_out = np.ones(len(table.lines), bool), {}
-    for reason, rows in problems.items():
-        if (rows := rows & keep).any():
-            left_out[reason], keep = table.lines[rows], keep & ~rows
-    return keep, left_out
-
-
-def _features(opened: Opened, chosen: list[int], rows: Floats) -> list[Feature]:
-    table, features = opened.table, []
+def _features(origin: Origin, chosen: list[int], rows: Floats) -> list[Feature]:
+    features = []
     for column, low, high in zip(chosen, np.fmin.reduce(rows), np.fmax.reduce(rows), strict=True):
-        name, card = table.names[column], opened.cards.get(column, FeatureCard())
+        name, words = origin.columns[column], origin.table.columns[column].words
         if np.isnan(low):
-            raise Refusal(f"{clipped(name)} has no values in the rows that are left. Leave it out.")
-        features.append(
-            Feature(name, column, table.columns[column].words, card, float(low), float(high))
-        )
+            message = _("{name} has no values in the rows that are left. Leave it out.")
+            raise Refusal(message.format(name=clipped(name)))
+        card, words = origin.cards.get(column, FeatureCard()), words and origin.words(words)
+        features.append(Feature(name, column, words, card, float(low), float(high)))
     return features

@@ -3,43 +3,36 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from knn_repl.replies import Dataset, Record
+from knn_repl.analysis.summary import DatasetSummary
+from knn_repl.datasets.selection import BROKEN, INCOMPLETE, NO_LABEL, OTHER_CLASS
+from knn_repl.language import _, ngettext
+from knn_repl.replies import Record
 from knn_repl.views.lines import Lines, prose
-from knn_repl.wording import counted, format_number, listing
+from knn_repl.wording import clipped, format_number, format_value, listing, sentences
 
 
-def show(dataset: Dataset, width: int) -> Lines:
-    """Rows and classes first, then features, then whatever was left out."""
-    for sentence in _sentences(dataset):
-        yield from prose(sentence, width, indent="  ")
-
-
-def _sentences(dataset: Dataset) -> Iterator[str]:
-    if dataset.reading:
-        yield _reading(dataset.name, dataset.reading)
-    elif dataset.credit or dataset.generated:
-        yield f"{dataset.name}: {dataset.credit or 'generated sample'}."
-    form = "{} ({:,})" if any(name[-1].isdigit() for name in dataset.classes) else "{} {:,}"
-    classes = listing([form.format(*own) for own in dataset.classes.items()], 10)
-    yield f"{counted(dataset.rows, 'row')}, by {dataset.label}: {classes}."
-    features = [
-        name
-        + (" (text)" if name in dataset.text_features else "")
-        + (f" (counts x{format_number(dataset.weights[name])})" if name in dataset.weights else "")
-        for name in dataset.features
+def show(summary: DatasetSummary, width: int) -> Lines:
+    """Rows and classes first, then features, then whatever was filled in or left out."""
+    paragraphs = [
+        _source(summary),
+        *(_targets(summary, summary.target) if summary.target else [_classes(summary)]),
+        _features(summary),
+        _other_columns(summary),
+        _filled(summary),
+        *(_left_out(summary, reason) for reason in summary.left_out),
+        _vanished(summary),
     ]
-    yield f"Features: {listing(features, 12)}. Scale: {dataset.scale}."
-    by_reason = defaultdict(list)
-    for name, reason in dataset.ignored.items():
-        by_reason[reason].append(name)
-    if by_reason:
-        groups = "; ".join(f"{listing(names, 4)} ({reason})" for reason, names in by_reason.items())
-        yield f"Columns left out: {groups}. /features brings them back."
-    for reason, left in dataset.left_out.items():
-        lines = listing(left["lines"]) + (" and more" if left["rows"] > len(left["lines"]) else "")
-        where = f"line {lines}" if left["rows"] == 1 else f"lines {lines}"
-        way_back = " /set missing fill keeps such rows." if reason.startswith("missing") else ""
-        yield f"{counted(left['rows'], 'row')} left out, {reason}: {where}.{way_back}"
+    for paragraph in filter(None, paragraphs):
+        yield from prose(paragraph, width, indent="  ")
+
+
+def _source(summary: DatasetSummary) -> str:
+    if summary.reading:
+        return _reading(summary.name, summary.reading)
+    if summary.credit or summary.generated:
+        credit = summary.credit or _("generated sample")
+        return _("{name}: {credit}.").format(name=summary.name, credit=credit)
+    return ""
 
 
 def _reading(name: str, reading: Record) -> str:
@@ -54,3 +47,116 @@ def _reading(name: str, reading: Record) -> str:
     guessed = reading["encoding"].startswith(("EUC", "GBK", "Shift", "Windows"))
     way_out = " If words look garbled, try encoding=utf-8 or another." if guessed else ""
     return f"Read {name}: {', '.join(facts)}.{way_out}"
+
+
+def _classes(summary: DatasetSummary) -> str:
+    form = "{} ({:,})" if any(str(name)[-1].isdigit() for name in summary.classes) else "{} {:,}"
+    classes = listing([form.format(*own) for own in summary.classes.items()], 10)
+    message = ngettext(
+        "{n:,} row, by {label}: {classes}.", "{n:,} rows, by {label}: {classes}.", summary.rows
+    )
+    return message.format(n=summary.rows, label=summary.label, classes=classes)
+
+
+def _targets(summary: DatasetSummary, target: Record) -> Iterator[str]:
+    figures = {key: format_number(target[key], 6) for key in ("low", "high", "mean")}
+    yield ngettext(
+        "{n:,} row, to estimate {label}: {low} to {high}, mean {mean}.",
+        "{n:,} rows, to estimate {label}: {low} to {high}, mean {mean}.",
+        summary.rows,
+    ).format(n=summary.rows, label=summary.label, **figures)
+    if target["guessed"]:
+        yield _(
+            "{label} looks like a measurement, so this is regression: the answer is the mean of "
+            "the neighbours' values. For classes instead, type /load text={column}"
+        ).format(label=summary.label, column=_typed(summary.label))
+
+
+def _typed(name: str) -> str:
+    return f'"{name}"' if " " in str(name) else str(name)
+
+
+def _features(summary: DatasetSummary) -> str:
+    features = []
+    for name in summary.features:
+        shown = _("{name} (text)").format(name=name) if name in summary.text_features else name
+        if name in summary.weights:
+            weight = format_number(summary.weights[name])
+            shown = _("{name} (counts x{weight})").format(name=shown, weight=weight)
+        features.append(shown)
+    message = _("Features: {features}. Scale: {scale}.")
+    return message.format(features=listing(features, 12), scale=summary.scale)
+
+
+def _other_columns(summary: DatasetSummary) -> str:
+    by_reason = defaultdict(list)
+    for name, reason in summary.ignored.items():
+        by_reason[reason].append(name)
+    if not by_reason:
+        return ""
+    groups = "; ".join(f"{listing(names, 4)} ({reason})" for reason, names in by_reason.items())
+    return _("Columns left out: {columns}. /features brings them back.").format(columns=groups)
+
+
+def _filled(summary: DatasetSummary) -> str:
+    if not summary.filled:
+        return ""
+    columns = [
+        ngettext("{name} = {value} ({n:,} row)", "{name} = {value} ({n:,} rows)", own["rows"]).format(
+            name=clipped(name, 24), value=clipped(format_value(own["value"], 6), 16), n=own["rows"]
+        )
+        for name, own in sorted(summary.filled.items(), key=lambda item: -item[1]["rows"])
+    ]
+    return _(
+        "Missing values are filled with the median or the commonest word: {columns}. "
+        "/set missing skip leaves such rows out."
+    ).format(columns=listing(columns, 6))
+
+
+def _left_out(summary: DatasetSummary, reason: str) -> str:
+    n, lines = summary.left_out[reason]["rows"], summary.left_out[reason]["lines"]
+    if reason == NO_LABEL:
+        message = ngettext(
+            "{n:,} row has no {label}, so it is a question and does not vote: {lines}. "
+            "Type row {first} to answer it.",
+            "{n:,} rows have no {label}, so they are questions and do not vote: {lines}. "
+            "Type row {first} to answer the first.",
+            n,
+        )
+    elif reason == OTHER_CLASS:
+        message = ngettext(
+            "{n:,} row of another class is left out.", "{n:,} rows of other classes are left out.", n
+        )
+    elif reason == BROKEN:
+        message = ngettext(
+            "{n:,} row left out, not a row of the table: line {lines}.",
+            "{n:,} rows left out, not a row of the table: lines {lines}.",
+            n,
+        )
+    elif reason == INCOMPLETE:
+        message = ngettext(
+            "{n:,} row left out, missing {columns}: line {lines}.",
+            "{n:,} rows left out, missing {columns}: lines {lines}.",
+            n,
+        )
+        message = sentences(message, _("/set missing fill keeps such rows."))
+    else:
+        message = ngettext(
+            "{n:,} row left out, no values: line {lines}.",
+            "{n:,} rows left out, no values: lines {lines}.",
+            n,
+        )
+    where = listing(summary.questions if reason == NO_LABEL else lines)
+    where = _("{items} and more").format(items=where) if n > len(lines) else where
+    columns = listing(summary.incomplete, 4, "or")
+    return message.format(n=n, lines=where, first=lines[0], label=summary.label, columns=columns)
+
+
+def _vanished(summary: DatasetSummary) -> str:
+    if not summary.vanished:
+        return ""
+    return ngettext(
+        "No row of the class {classes} is left, so it can never be the verdict.",
+        "No row of the classes {classes} is left, so they can never be the verdict.",
+        len(summary.vanished),
+    ).format(classes=listing(summary.vanished, 12, "and"))
