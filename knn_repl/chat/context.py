@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol, Self
 from knn_repl.files import Files
 from knn_repl.language import _
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Note, Question, Replies, Reply
+from knn_repl.replies import Note, Question, Record, Replies, Reply
 
 if TYPE_CHECKING:  # it needs numpy, which the first prompt does not wait for
     from knn_repl.chat.state import State
@@ -54,6 +54,8 @@ class Context(ABC):
         self.report: Callable[[float], None] = lambda done: None  # progress of a long job
         self.backstage = False  # a lesson types its own lines in such a conversation
         self.suggestion = "/help"  # what `next` does when no question is open
+        self.seed = 0  # of scripted practice, which needs no dataset
+        self.skills: dict[str, Record] = {}  # how practice has gone in this conversation
         self.verdicts = 0
         self.finished = False
 
