@@ -13,6 +13,7 @@ DOMAIN = "knn_repl"
 _language = "en"
 
 
+@cache
 def languages() -> list[str]:
     """English, and every language that has a catalogue."""
     return ["en", *sorted(path.parts[-3] for path in CATALOGUES.glob(f"*/*/{DOMAIN}.mo"))]
@@ -74,3 +75,9 @@ class Term(str):
 def own_text(value: object) -> object:
     """A Term as plain, untranslated text. Any other value stays as it is."""
     return str.__str__(value) if isinstance(value, Term) else value
+
+
+def in_every_language(phrases: Term) -> set[str]:
+    """The phrases of a Term such as `back|go back` and of all its translations, in lower case."""
+    lists = (catalogue(code).gettext(phrases.message) for code in languages())
+    return {phrase.strip().lower() for text in lists for phrase in text.split("|")} - {""}

@@ -3,6 +3,7 @@
 import ast
 import configparser
 import doctest
+import graphlib
 from pathlib import Path
 
 import pytest
@@ -50,6 +51,25 @@ def test_imports_only_run_down_the_architecture():
         own = layer_of(path)
         assert all(LAYERS.index(layer) >= LAYERS.index(own) for layer in layers), path
         assert own != "core" or layers <= {"core"}, path
+
+
+def test_no_files_import_each_other_in_a_circle():
+    """Imports inside functions and those only for types count too."""
+    modules = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in SOURCES
+    }
+    needs = {
+        module: {name if name in modules else name.rpartition(".")[0] for name in imports(path)}
+        for module, path in modules.items()
+    }
+    # These two load the modules of their folder by name, so they need every one.
+    for loader, folder in [("chat.commands", "chat.commands"), ("views.text", "views")]:
+        inside = {module for module in modules if module.startswith(f"knn_repl.{folder}.")}
+        needs[f"knn_repl.{loader}"] |= {
+            m for m in inside if "def show(" in modules[m].read_text("utf-8") or "commands" in m
+        }
+    assert set(graphlib.TopologicalSorter(needs).static_order()) >= set(modules)
 
 
 def test_only_consoles_print_and_nothing_evaluates():

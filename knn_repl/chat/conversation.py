@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 
 from knn_repl.chat import help  # noqa: F401  (registers /help)
 from knn_repl.chat.commands import all_commands, command_named
@@ -13,7 +14,7 @@ from knn_repl.replies import Error, Question, Replies, Reply
 from knn_repl.wording import clipped
 
 LONGEST_LINE = 200_000
-BARE_WORDS = {"help": "help", "quit": "quit", "exit": "quit"}
+OTHER_NAMES = {"": "help", "?": "help", "exit": "quit"}
 
 
 class Conversation(Context):
@@ -34,19 +35,59 @@ class Conversation(Context):
     def answer(self, line: str) -> list[Reply]:
         """Take one line. A line that is refused, interrupted or fails changes nothing."""
         use_language(self.language)
-        before = dict(vars(self))
         try:
             if len(line) > LONGEST_LINE:
                 message = _("That line is over {n:,} characters. Type a shorter one.")
                 raise Refusal(message.format(n=LONGEST_LINE))
-            return list(self.activity.hear(self, line) if self.activity else self.carry_out(line))
-        except BaseException as error:
+            return self._answer_or_plain_words(self._narrowed(line))
+        except MemoryError:
+            return [Error(_("This computer has too little memory for that. Use fewer rows."))]
+        except Refusal as refusal:
+            return [Error(str(refusal))]
+
+    def _answer_or_plain_words(self, line: str) -> list[Reply]:
+        try:
+            return self._all_or_nothing(self._hear, line)
+        except Refusal:
+            from knn_repl.chat.plain_words import BACK, as_typed, says
+
+            if says(line, BACK):
+                return self._all_or_nothing(self._go_back, line)
+            if line.lstrip().startswith("/") or (meant := as_typed(self, line)) is None:
+                raise
+        return self._all_or_nothing(self._hear, meant)
+
+    def _all_or_nothing(self, step: Callable[[str], Replies], line: str) -> list[Reply]:
+        before = dict(vars(self))
+        try:
+            return list(step(line))
+        except BaseException:
             vars(self).update(before)
-            if isinstance(error, MemoryError):
-                return [Error(_("This computer has too little memory for that. Use fewer rows."))]
-            if isinstance(error, Refusal):
-                return [Error(str(error))]
             raise
+
+    def _hear(self, line: str) -> Replies:
+        return self.activity.hear(self, line) if self.activity else self.carry_out(line)
+
+    def _go_back(self, line: str) -> Replies:
+        if self.loading:
+            return iter(self.drop_query())
+        if self.activity or not self.loaded:
+            raise Refusal(_("There is no earlier value to go back to. Answer this question."))
+        from knn_repl.chat.asking.dialogue import go_back
+
+        return go_back(self)
+
+    def _narrowed(self, line: str) -> str:
+        if line.isascii() or (self.question.verbatim and not line.startswith(("/", "／", "、"))):
+            return line
+        from knn_repl.chat.full_width import narrowed
+
+        names = list(self.question.choices)
+        if self.loaded:
+            dataset = self.loaded.dataset
+            words = (word for feature in dataset.features for word in feature.words or [])
+            names += [*dataset.origin.columns, *dataset.classes, *words]
+        return narrowed(line, map(str, names))
 
     def carry_out(self, line: str) -> Replies:
         """Run a command or answer the waiting question, as if no activity were going on."""
@@ -65,12 +106,10 @@ class Conversation(Context):
     def command_on(self, line: str) -> tuple[str, str] | None:
         """The name of the line's command and the text after it; None if the line is an answer."""
         text = line.strip()
-        if text.lower() in BARE_WORDS and text not in self.question.choices:
-            return BARE_WORDS[text.lower()], ""
-        found = re.fullmatch(r"[/／](\S*)\s*(.*)", text, re.DOTALL)
+        found = re.fullmatch(r"/(\S*)\s*(.*)", text, re.DOTALL)
         if not found:
             return None
-        name = {**BARE_WORDS, "?": "help", "": "help"}.get(found[1].lower(), found[1].lower())
+        name = OTHER_NAMES.get(found[1].lower(), found[1].lower())
         is_path = re.search(r"[/.\\]", name)
         if not is_path and command_named(name):
             return name, found[2]

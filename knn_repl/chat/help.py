@@ -1,4 +1,4 @@
-"""/help."""
+"""/help: the commands, and the meaning of a word."""
 
 from knn_repl.chat.arguments import Arguments
 from knn_repl.chat.command import Command, command
@@ -7,42 +7,77 @@ from knn_repl.chat.context import Context
 from knn_repl.language import Term, _
 from knn_repl.refusal import suggest
 from knn_repl.replies import Note, Replies, Table
-from knn_repl.wording import clipped
+from knn_repl.wording import clipped, listing
 
 QUERY_HELP = Term(
     "At the first feature, a whole query fits on one line: 150 27, or hp=150 city_mpg=27. "
     "row 17 takes the row on line 17 of the file. ? leaves a value out. "
     "Enter accepts a [default]. Ctrl-C drops the query and Ctrl-D leaves."
 )
+WORDS_HELP = Term(
+    "Plain words work too: why, back, next, I don't know, or a question such as: what is k? "
+    "/help words lists the words that can be explained."
+)
 
 
 @command(
     "help",
-    "[COMMAND]",
-    Term("list the commands, or explain one"),
-    most_words=1,
-    completes=("<command>",),
+    "[COMMAND or WORD]",
+    Term("list the commands, or explain a command or a word"),
+    completes=("<command>", "words"),
 )
 def show_help(chat: Context, arguments: Arguments) -> Replies:
-    """List the commands, or explain one."""
-    if not arguments.words:
+    """List the commands, or explain what is named."""
+    from knn_repl.teaching import glossary
+
+    text = " ".join(arguments.words)[:200]
+    if not text:
         rows = [[f"/{name}", found.summary] for name, found in all_commands().items()]
         yield Table("help", "", [Term("command"), Term("/help COMMAND tells you more")], rows)
-        yield Note(str(QUERY_HELP))
+        yield from (Note(str(QUERY_HELP)), Note(str(WORDS_HELP)))
+    elif text.lower() == "words":
+        names = sorted((entry.name for entry in glossary.ENTRIES), key=str.lower)
+        message = _("/help WORD explains each of these: {words}.")
+        yield Note(message.format(words=listing(names, len(names))))
+    elif replies := [*_about_word(chat, text), *_about_command(text)]:
+        yield from replies
+    else:
+        cause = _("There is no help about '{text}'.").format(text=clipped(text))
+        known = [*all_commands(), *(entry.name for entry in glossary.ENTRIES)]
+        way_out = _("/help lists the commands, and /help words lists the words.")
+        raise suggest(cause, text.lstrip("/"), known, way_out)
+
+
+def _about_word(chat: Context, text: str) -> Replies:
+    """A feature of the dataset or a word of the glossary, alone or inside a question."""
+    from knn_repl.teaching import glossary
+
+    entry, state = None if "/" in text else glossary.entry_within(text), chat.loaded
+    features = state.dataset.features if state and not glossary.entry_named(text) else []
+    asked = [feature for feature in features if glossary.mentions(text, str(feature.name))]
+    if asked:
+        from knn_repl.teaching.examples import about_feature
+
+        yield Note(about_feature(max(asked, key=lambda feature: len(feature.name))))
+    elif entry:
+        yield Note(str(entry.meaning))
+        # In a lesson or in practice, a figure from the data could give the answer away.
+        if state and not chat.activity:
+            from knn_repl.teaching.examples import example
+
+            yield from map(Note, example(entry.key, state.dataset))
+
+
+def _about_command(text: str) -> Replies:
+    words = text.lower().split()
+    named = [word for word in words if word.startswith("/")] or words[-1:]
+    if not (found := command_named(named[0].lstrip("/"))):
         return
-    name = arguments.words[0].lower().lstrip("/")
-    if not (found := command_named(name)):
-        cause = _("There is no command '{name}'.").format(name=clipped(name))
-        raise suggest(cause, name, all_commands(), _("/help lists them."))
-    yield Note(found.synopsis)
-    yield Note(description(found))
+    yield Note(f"{found.synopsis}: {found.summary}")
+    if found.details:
+        yield Note(str(found.details))
     if found.options:
         yield Table("options", "", [Term("option"), Term("meaning")], option_rows(found))
-
-
-def description(found: Command) -> str:
-    """A command's summary and details as one paragraph."""
-    return f"{found.summary[0].upper()}{found.summary[1:]}. {found.details}".strip()
 
 
 def option_rows(found: Command) -> list[list[str]]:
