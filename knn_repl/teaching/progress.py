@@ -40,7 +40,6 @@ class Learner(Protocol):
 
     files: Files
     keeps_progress: bool
-    replayed_progress: str
 
 
 def new_file(learner: Learner, folder: str = "") -> Path | None:
@@ -90,7 +89,7 @@ def recall_skills(learner: Learner) -> tuple[Mastery, list[Aside]]:
 
 def _note_for_replay(learner: Learner, records: list[Record]) -> None:
     if records and learner.keeps_progress:
-        learner.files.facts.append(("progress", json.dumps(records)))
+        learner.files.fact("progress", json.dumps(records))
 
 
 def _read(
@@ -103,7 +102,8 @@ def _read(
 
     if not learner.keeps_progress:
         with suppress(ValueError, TypeError, RecursionError):
-            return list(filter(usable, json.loads(learner.replayed_progress))), []
+            replayed = json.loads(learner.files.fact("progress", None) or "[]")
+            return list(filter(usable, replayed)), []
         return [], []
     found: dict[Path, tuple[int, Any]] = {}
     with suppress(OSError):

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from knn_repl.chat.lessons.script import built_in_lessons
 from knn_repl.consoles.check import check_file
 from knn_repl.consoles.session import Session
 from knn_repl.files import user_folder
+from knn_repl.teaching.lessons.script import built_in_lessons
 from tests.helpers import flat, refusal, say, write
 
 START = 'title = "T"\ndata = "cars"\n[[step]]\ntext = "Hello"\n[[step]]\n'
@@ -16,8 +16,8 @@ START = 'title = "T"\ndata = "cars"\n[[step]]\ntext = "Hello"\n[[step]]\n'
 
 def move(chat):
     """The line that a perfect student types next."""
-    player = chat.chat.activity
-    return player.quiz.typed if player.quiz else player.to_type[0]
+    player = chat.chat.activity.player
+    return player.answer.typed if player.answer else player.lines[0][0]
 
 
 def play(chat, meddling=()):
@@ -43,7 +43,9 @@ def test_a_perfect_student_gets_full_marks_whatever_else_they_try(name):
         "/load wine"
     ] * (name != "own-file")
     responses = play(calm)
-    assert [r.text for r in play(restless, meddling)] == [r.text for r in responses]
+    back = "The lesson goes back to its own data and settings.\n"
+    meddled = [r.text.removeprefix(back) for r in play(restless, meddling)]
+    assert meddled == [r.text for r in responses]
     score = responses[-1].data["score"]
     assert score["right"] == score["total"] >= 4
     assert score["recap"]

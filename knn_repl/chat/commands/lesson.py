@@ -6,64 +6,65 @@ from pathlib import Path
 from knn_repl.chat.arguments import Arguments
 from knn_repl.chat.command import Option, command
 from knn_repl.chat.context import Activity, Context
-from knn_repl.chat.lessons.player import StepFault
-from knn_repl.chat.lessons.running import rehearse, start
-from knn_repl.chat.lessons.script import Lesson, built_in_lessons, read_lesson
+from knn_repl.chat.lesson import RunningLesson, rehearse, start, version_of
 from knn_repl.datasets.options import switch
-from knn_repl.language import Term
-from knn_repl.refusal import Refusal, unknown
+from knn_repl.files import checksum
+from knn_repl.language import Term, _
+from knn_repl.refusal import Refusal, suggest
 from knn_repl.replies import Note, Record, Replies, Table
 from knn_repl.teaching import progress
+from knn_repl.teaching.lessons.player import StepFault
+from knn_repl.teaching.lessons.script import Lesson, built_in_lessons, read_lesson
+from knn_repl.wording import clipped
 
 
 @command(
     "lesson",
-    "[NUMBER, NAME, FILE or stop]",
+    "[NUMBER, NAME, FILE, again or stop]",
     Term("take a guided lesson"),
-    Term("Alone, it lists the lessons. On a terminal, a lesson resumes where you left it."),
+    Term(
+        "Alone, it lists the lessons. On a terminal, a lesson resumes where you left it. With "
+        "again, it shows the step once more, with the lesson's own data and settings."
+    ),
     options={"data": Option(Term("another dataset for the lesson"), ("<dataset>", "<path>"))}
     | {"restart": Option(Term("begin at the first step, whatever was saved"), ("yes",))},
-    completes=("<lesson>", "stop", "<path>"),
+    completes=("<lesson>", "again", "stop", "<path>"),
 )
 def lesson(chat: Context, arguments: Arguments) -> Replies:
     """List the lessons, start one, or stop."""
+    typed = arguments.path()
     if chat.backstage:
-        raise Refusal("A lesson cannot start another. Remove that line.")
+        raise Refusal(_("A lesson cannot start another. Remove that line."))
     if not arguments.words:
         yield from _list(chat)
-    elif arguments.path().lower() == "stop":
+    elif typed.lower() == "stop":
         yield from _activity(chat).stop(chat)
         chat.activity = None
         chat.drop_query()
+    elif typed.lower() == "again":
+        if not isinstance(chat.activity, RunningLesson):
+            raise _no_lesson()
+        yield from chat.activity.again()
     else:
-        name, path = _find(chat, arguments.path())
+        name, path = _find(chat, typed)
         chosen = read_lesson(path)
         if data := arguments.options.get("data"):
             chosen = _on_other_data(chat, chosen, data)
+            name += f" data={data}" if name in built_in_lessons() else ""
         elif name not in built_in_lessons():
             rehearse(chosen, chat)  # better to fail now than half way through
+        if chat.activity and not isinstance(chat.activity, RunningLesson):
+            yield from chat.activity.stop(chat)
         yield from start(chat, chosen, name, bool(switch(arguments.options, "restart")))
 
 
-def _on_other_data(chat: Context, lesson: Lesson, data: str) -> Lesson:
-    lesson = lesson._replace(data=data)
-    try:
-        rehearse(lesson, chat)
-    except StepFault as fault:
-        raise Refusal(
-            f"{data} cannot show what step {fault.number} of this lesson is about. "
-            "Try other data, or leave out data=."
-        ) from None
-    return lesson
-
-
-@command("hint", "", Term("get a hint in a lesson"), most_words=0)
+@command("hint", "", Term("get a hint in a lesson or in practice"), most_words=0)
 def hint(chat: Context, arguments: Arguments) -> Replies:
     """The next hint."""
     return _activity(chat).hint(chat)
 
 
-@command("skip", "", Term("see the answer to a lesson's step and go on"), most_words=0)
+@command("skip", "", Term("see the answer and its reason, and go on"), most_words=0)
 def skip(chat: Context, arguments: Arguments) -> Replies:
     """Show the answer and go on."""
     return _activity(chat).skip(chat)
@@ -71,20 +72,40 @@ def skip(chat: Context, arguments: Arguments) -> Replies:
 
 def _activity(chat: Context) -> Activity:
     if chat.activity is None:
-        raise Refusal("No lesson is running. /lesson lists them, and /lesson 1 starts the first.")
+        raise _no_lesson()
     return chat.activity
+
+
+def _no_lesson() -> Refusal:
+    return Refusal(_("No lesson is running. /lesson lists them, and /lesson 1 starts the first."))
 
 
 def _find(chat: Context, typed: str) -> tuple[str, Path]:
     known = built_in_lessons()
     name = {str(number): name for number, name in enumerate(known, 1)}.get(typed, typed.lower())
     if name in known:
+        chat.files.facts.append(("edition", f"{checksum(known[name])} {name}"))
         return name, known[name]
     if typed.lower().endswith(".toml") or os.path.exists(chat.files.find(typed)):
         path = chat.files.source(typed)
         # No file may go by a built-in lesson's name, or it would be scored as that lesson.
         return path.name if path.suffix.lower() == ".toml" else f"./{path.name}", path
-    raise unknown("lesson", typed, known, f"Choose 1 to {len(known)}, or give a .toml file.")
+    cause = _("There is no lesson '{name}'.").format(name=clipped(typed))
+    way_out = _("Choose 1 to {n}, or give a .toml file.").format(n=len(known))
+    raise suggest(cause, typed, known, way_out)
+
+
+def _on_other_data(chat: Context, lesson: Lesson, data: str) -> Lesson:
+    lesson = lesson._replace(data=data)
+    try:
+        rehearse(lesson, chat)
+    except StepFault as fault:
+        message = _(
+            "{data} cannot show what step {n} of this lesson is about. "
+            "Try other data, or leave out data=."
+        )
+        raise Refusal(message.format(data=data, n=fault.number)) from None
+    return lesson
 
 
 def _list(chat: Context) -> Replies:
@@ -93,11 +114,22 @@ def _list(chat: Context) -> Replies:
     rows = []
     for number, (name, path) in enumerate(built_in_lessons().items(), 1):
         own = read_lesson(path)
-        status = ", ".join(_status(own, run) for run in runs if run["lesson"] == name)
-        rows.append([number, name, own.title, status])
-    yield Table("lessons", "", ["#", "name", "lesson", "progress" if runs else ""], rows)
-    yield Note("/lesson 1 starts the first. Each takes five to ten minutes.")
+        rows.append(
+            [number, name, own.title, _status(own, [r for r in runs if r["lesson"] == name])]
+        )
+    headers = ["#", Term("name"), Term("lesson"), Term("progress") if runs else ""]
+    yield Table("lessons", "", headers, rows)
+    yield Note(_("/lesson 1 starts the first. Each takes five to ten minutes."))
 
 
-def _status(own: Lesson, run: Record) -> str:
-    return f"done {run['right']}/{own.questions}" if run["finished"] else f"at step {run['step']}"
+def _status(lesson: Lesson, runs: list[Record]) -> str:
+    """The best score, and how far an unfinished run has come."""
+    parts = []
+    for run in runs:
+        if run["finished"]:
+            parts.append(Term("done {right}/{total}", right=run["right"], total=run["total"]))
+        elif run["checksum"].split()[:1] == version_of(lesson).split()[:1]:
+            parts.append(Term("at step {n}", n=run["step"]))
+    if len(parts) == 2:
+        return Term("{done}, {step}", done=parts[0], step=parts[1])
+    return parts[0] if parts else ""

@@ -1,1 +1,1 @@
-"""Guided lessons. A lesson file is data: script.py reads it, and player.py plays it."""
+"""Moved to teaching/lessons/ and chat/lesson.py."""

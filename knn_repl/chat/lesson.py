@@ -1,0 +1,231 @@
+"""A lesson in a conversation: type its lines, hand it the student's, and save its progress."""
+
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from knn_repl.chat.arguments import tokens
+from knn_repl.chat.asking.dialogue import next_question
+from knn_repl.chat.context import Context
+from knn_repl.chat.loading import summary
+from knn_repl.chat.state import State
+from knn_repl.datasets.reading.numbers import parse_number
+from knn_repl.files import Files, checksum
+from knn_repl.language import Term, _
+from knn_repl.refusal import Refusal
+from knn_repl.replies import Heading, Note, Question, Record, Replies, Reply, Score, Tip, type_of
+from knn_repl.teaching import progress
+from knn_repl.teaching.lessons.facts import facts_of
+from knn_repl.teaching.lessons.player import Move, Player, begin
+from knn_repl.teaching.lessons.script import Lesson
+from knn_repl.teaching.lessons.situation import Snapshot
+
+PLOT_LINES = 19  # of a plot outside lessons, in a window of 24 lines
+
+
+class RunningLesson(NamedTuple):
+    """The activity. The student's data and settings are their own until the lesson moves on."""
+
+    chat: Context
+    player: Player
+    file: Path | None  # where progress is saved
+    checksum: str
+
+    @property
+    def question(self) -> Question:
+        """The prompt of the waiting step."""
+        player = self.player
+        if player.answer:
+            return Question(Term("answer"), choices=player.answer.choices)
+        if player.awaits == "pause":
+            return Question(Term("Press Enter"))
+        if player.awaits == "task":
+            question, state = next_question(self.chat), self.chat.state
+            hint = _("Your turn: type a query or a command. /hint helps.")
+            return question if state.answers or state.waiting else question._replace(hint=(hint,))
+        if player.awaits == "load":
+            hint = _("Type the path of your file, or /skip to use a sample.")
+        else:
+            hint = _("Type: {line}").format(line=player.lines[0][1])
+        return Question(Term("type"), hint=(hint,))
+
+    def hear(self, chat: Context, line: str) -> Replies:
+        """An answer moves the lesson on. Any other command simply runs."""
+        text, player = line.strip(), self.player
+        found = chat.command_on(text)
+        loads = found[0] in ("load", "table") if found else bool(text or chat.loading)
+        if player.awaits == "load" and loads:
+            line = line if found or chat.loading else f"/load {text}"  # a path alone will do
+            replies = list(chat.carry_out(line))
+            if chat.loading or any(type_of(reply) == "dataset" for reply in replies):
+                yield from self.make(player.load(line.strip(" "), snapshot_of(chat), replies))
+            else:
+                yield from replies
+        elif player.awaits == "run" and (found or not chat.loading) and self._asks_for(text):
+            yield from self.make(player.type_line())
+        elif player.awaits == "task" and (text or chat.loading or chat.state.waiting):
+            replies = list(chat.carry_out(line))
+            if chat.activity is self and not chat.loading:
+                yield from self.make(player.attempt(snapshot_of(chat), replies), own_work=True)
+            else:
+                yield from replies
+        elif found or chat.loading:
+            yield from chat.carry_out(line)
+        else:
+            yield from self._answer(chat, text)
+
+    def hint(self, chat: Context) -> Replies:
+        """Each call gives the next hint."""
+        return self.make(self.player.hint())
+
+    def skip(self, chat: Context) -> Replies:
+        """Give the answer, or type the lines for the student, and go on."""
+        return self.make(self.player.skip())
+
+    def stop(self, chat: Context) -> Replies:
+        """The score so far."""
+        yield self.player.score
+
+    def again(self) -> Replies:
+        """Show the step again, with the lesson's own data and settings."""
+        yield from self.player.screen
+        self.take_over()
+
+    def take_over(self) -> None:
+        """Put the student where the lesson is."""
+        snapshot = self.player.situation.snapshot
+        self.chat.loaded, self.chat.loading = snapshot.state, snapshot.loading
+
+    def make(self, move: Move, own_work: bool = False) -> Replies:
+        """Show a move, and save it. The student's `own_work` in a task is left in place."""
+        chat, (player, replies) = self.chat, move
+        before, now = self.player.situation.snapshot, player.situation.snapshot
+        moved = self._replace(player=player)
+        if player.number != self.player.number or not (own_work or now is before):
+            if _settings(chat.loaded) not in (_settings(before.state), _settings(now.state)):
+                yield Note(_("The lesson goes back to its own data and settings."))
+            moved.take_over()
+        yield from replies
+        if player.moves != self.player.moves and (trouble := moved._save()):
+            yield from trouble
+            moved = moved._replace(file=None)  # say so once
+        moved.take_charge()
+
+    def take_charge(self) -> None:
+        """Become the conversation's activity or, at the end, leave it free."""
+        chat, player = self.chat, self.player
+        chat.activity = self if player.awaits else None
+        if not player.awaits:
+            chat.drop_query()
+            chat.suggestion = f"/lesson {player.lesson.next}" if player.lesson.next else "/help"
+
+    def _answer(self, chat: Context, text: str) -> Replies:
+        player = self.player
+        if player.awaits == "pause":
+            if text:
+                raise Refusal(_("There is no question now. Press Enter to go on."))
+            yield from self.skip(chat)
+        elif not text:
+            yield from player.screen
+        elif player.answer:
+            yield from self.make(player.judge(text))
+        else:
+            message = _("This step waits for {line}. Type that, or /skip.")
+            raise Refusal(message.format(line=player.lines[0][1]))
+
+    def _asks_for(self, text: str) -> bool:
+        return _parts(text) in map(_parts, self.player.lines[0])
+
+    def _save(self) -> Sequence[Reply]:
+        player = self.player
+        run: Record = {"lesson": player.name, "checksum": self.checksum, "answers": player.moves}
+        run |= {"step": player.number, "right": player.right, "total": player.lesson.questions}
+        return progress.save(self.file, run | {"finished": not player.awaits})
+
+
+def start(chat: Context, lesson: Lesson, name: str, restart: bool) -> Replies:
+    """Begin the lesson, or go on from where it was left."""
+    player, replies = begin(lesson, name, partial(type_lines, chat, lesson.path.parent))
+    runs, trouble = progress.recall_lessons(chat, name)
+    yield from trouble
+    yield Heading(_("Lesson: {title}").format(title=lesson.title))
+    yield Tip(
+        _("Any command works along the way. /hint helps, /skip moves on, /lesson stop ends it.")
+    )
+    saved = [run for run in runs if not run["finished"] and not restart]
+    if saved and (resumed := _resumed(player, saved[-1])):
+        yield Note(_("Going on from where you were. Add restart=yes to begin again."))
+        player, replies = resumed, list(resumed.screen)
+    elif saved:
+        yield Note(_("The lesson or its data has changed since last time, so it begins again."))
+    yield from replies
+    running = RunningLesson(chat, player, progress.new_file(chat), version_of(lesson))
+    running.take_over()
+    running.take_charge()
+
+
+def rehearse(lesson: Lesson, chat: Context) -> Score:
+    """Play the whole lesson with the right answers, as proof that each step can be done."""
+    player = begin(lesson, lesson.path.name, partial(type_lines, chat, lesson.path.parent))[0]
+    while player.awaits:
+        player = player.prove()
+    return player.score
+
+
+def version_of(lesson: Lesson) -> str:
+    """Saved moves fit only the very lesson and data that they were made in."""
+    return f"{checksum(lesson.path)} {lesson.data}"
+
+
+def _resumed(player: Player, run: Record) -> Player | None:
+    if run["checksum"] == version_of(player.lesson):
+        with suppress(Refusal):
+            for move in run["answers"]:
+                player = player.repeat(move) if player.awaits else player
+            return player if player.awaits else None
+    return None
+
+
+def type_lines(
+    chat: Context, folder: Path, start: Snapshot, lines: Sequence[str], plot_lines: int
+) -> tuple[Snapshot, list[Reply]]:
+    """Type a lesson's lines in a conversation of their own, which can write no real file."""
+    with tempfile.TemporaryDirectory() as sandbox:
+        other = chat.another(Files(folder, *chat.files.folders, sandbox=Path(sandbox)))
+        other.files.handed_in, other.files.variables = chat.files.handed_in, chat.files.variables
+        other.loaded, other.loading, other.backstage = start.state, start.loading, True
+        if plot_lines:
+            other.window = (chat.window[0], chat.window[1] - PLOT_LINES + plot_lines)
+        replies = [reply for line in lines for reply in other.carry_out(line)]
+    if other.finished or any(type_of(reply) == "save" for reply in replies):
+        raise Refusal(_("A lesson cannot use /quit or /save. Remove that line."))
+    return snapshot_of(other, start), replies
+
+
+def snapshot_of(chat: Context, before: Snapshot | None = None) -> Snapshot:
+    """The conversation as a lesson sees it. A summary that is still true is used again."""
+    if (state := chat.loaded) is None:
+        return Snapshot(loading=chat.loading)
+    if before and before.state and before.state.model is state.model:
+        facts = {**before.summary, "k": state.k}
+    else:
+        facts = facts_of([next(summary(state))])
+    return Snapshot(state, chat.loading, facts, state.dataset, state.last)
+
+
+def _settings(state: State | None) -> object:
+    """All that a student can change."""
+    if state is None:
+        return None
+    data = state.dataset
+    return data.origin.name, data.names, data.label_name, state.k, state.weights(), state.settings()
+
+
+def _parts(line: str) -> tuple[list[str], list[str]]:
+    """Case, spacing, commas between values and the order of options make no difference."""
+    words = [word.rstrip(",") for word in tokens(line.lower())]
+    words = [str(parse_number(word) or word) if "." in word else word for word in words]
+    return [word for word in words if "=" not in word], sorted(w for w in words if "=" in w)
