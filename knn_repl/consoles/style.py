@@ -6,6 +6,10 @@ from knn_repl.replies import Line
 
 CLASS_COLOURS = ("ansiblue", "ansiyellow", "ansigreen", "ansimagenta", "ansicyan", "ansibrightblue")
 REGION_COLOURS = ("#afd7ff", "#ffd787", "#afffd7", "#ffd7ff", "#d7d7ff", "#ffffaf")
+BAND_COLOURS = (
+    "#ffffd7", "#ffffaf", "#d7ff87", "#afff87", "#87d7af",
+    "#5fd7d7", "#5fafd7", "#8787d7", "#875fd7",
+)  # fmt: skip
 STYLE = Style.from_dict(
     {
         "prompt": "bold",
@@ -24,6 +28,9 @@ STYLE = Style.from_dict(
         **{
             f"region{n}": f"bg:{REGION_COLOURS[n % len(REGION_COLOURS)]} #767676" for n in range(12)
         },
+        **{f"band{n}": f"bg:{colour} #585858" for n, colour in enumerate(BAND_COLOURS)},
+        "curve": "bold ansiyellow",
+        "outline": "ansired",
         "region-tie": "bg:#e4e4e4 #767676",
         "on-region": "bold #000000",
     }

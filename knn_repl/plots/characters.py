@@ -1,79 +1,64 @@
-"""Draw a scene with ASCII characters, which are one cell wide in every terminal."""
+"""Draw a scene as lines of text: its title, panels, axes and legend."""
 
 from collections.abc import Iterator
 from itertools import groupby, zip_longest
 
 import numpy as np
-from numpy.typing import NDArray
 
-from knn_repl.core import TIE
-from knn_repl.core.arrays import Ints
-from knn_repl.plots.scene import Axis, Matrix, Panel, Scene
+from knn_repl.language import _
+from knn_repl.plots import cells
+from knn_repl.plots.scene import ESTIMATE, KTH_DISTANCE, TIED, Axis, Matrix, Panel, Scene
 from knn_repl.replies import Line
 from knn_repl.wording import fitted, padded, width_of, wrapped
 
-MARKERS = "oxvzsnuwcmek"
-FILLS = ".-/:|\\~'_,`;"
-STAR, LEVEL, TIE_FILL = "*", "%", "?"  # LEVEL: a cell in which no class has the majority
-EMPTY = -2
 SHADES = " .:+#"
-
-Cells = NDArray[np.object_]
+AXIS_LINES = 4  # the two titles, the rule and its labels
 
 
 def draw(scene: Scene | Matrix, columns: int, lines: int) -> list[Line]:
     """The picture in at most so many columns, and in so many lines where that can be read."""
     if isinstance(scene, Matrix):
         return list(_matrix(scene, columns))
-    markers = _markers(scene.legend)
+    looks = cells.looks(scene)
     notes = [[("quiet", text)] for note in scene.notes for text in wrapped(note, columns)]
-    keys = _flow(_keys(scene, markers), columns)
+    keys = _flow(_keys(scene, looks), columns)
     across = 1 if len(scene.panels) == 1 else max(1, min(3, columns // 39))
-    bands = [scene.panels[start : start + across] for start in range(0, len(scene.panels), across)]
-    height = max(10 if len(bands) > 1 else 7, (lines - 1 - len(keys) - len(notes)) // len(bands))
+    tiers = [scene.panels[start : start + across] for start in range(0, len(scene.panels), across)]
+    height = max(10 if len(tiers) > 1 else 7, (lines - 1 - len(keys) - len(notes)) // len(tiers))
     picture: list[Line] = [[("heading", fitted(scene.title, columns))]]
-    for band in bands:
-        drawn = [
-            list(_panel(panel, markers, columns // across - (across > 1), height)) for panel in band
-        ]
-        picture += [
-            _side_by_side(parts, columns // across) for parts in zip_longest(*drawn, fillvalue=[])
-        ]
+    for tier in tiers:
+        width = columns // across
+        drawn = [list(_panel(panel, looks, width - (across > 1), height)) for panel in tier]
+        picture += [_side_by_side(parts, width) for parts in zip_longest(*drawn, fillvalue=[])]
     return picture + keys + notes
 
 
-def _markers(legend: list[str]) -> list[str]:
-    """Each class's initial, if those all differ."""
-    for end in (0, -1):
-        initials = [name[end].lower() for name in legend]
-        if len(set(initials)) == len(legend) and all(c.isascii() and c.isalnum() for c in initials):
-            return initials
-    return list(MARKERS[: len(legend)])
-
-
-def _as_neighbour(marker: str) -> str:
-    return marker.upper() if marker.isalpha() else "@"
-
-
-def _keys(scene: Scene, markers: list[str]) -> Iterator[Line]:
+def _keys(scene: Scene, looks: list[cells.Look]) -> Iterator[Line]:
+    """The items of the legend."""
     first = scene.panels[0]
-    for group, name in enumerate(scene.legend):
-        fill = [("", " "), (f"region{group}", FILLS[group] * 2)] if first.verdicts else []
+    for look, name in zip(looks, scene.legend, strict=True):
+        fill = [("", " "), (look.fill_style, look.fill * 2)] if first.verdicts else []
+        text = "" if name == look.marker else " " + fitted(name, 24)
         yield [
-            (f"class{group}", markers[group]),
+            (look.style, look.marker),
             *fill,
-            ("", "" if name == markers[group] else f" {fitted(name, 24)}"),
+            ("", text if fill or not scene.banded else ":" + text),
         ]
-    if first.verdicts:
-        yield [("region-tie", TIE_FILL * 2), ("", " tie")]
+    if first.verdicts and not scene.banded:
+        yield [("region-tie", cells.TIE_FILL * 2), ("", f" {TIED}")]
+    if first.curve:
+        yield [("curve", cells.CURVE * 2), ("", f" {ESTIMATE}")]
     if any(panel.star for panel in scene.panels):
-        yield [("query", STAR), ("", f" {scene.star_name}")]
+        yield [("query", cells.STAR), ("", f" {scene.star_name}")]
+    several = len(looks) > 1 and not (first.names and first.true_shape and not first.outline)
     if len(first.neighbours):
-        yield [
-            ("neighbour", "".join(dict.fromkeys(map(_as_neighbour, [*markers[:3], LEVEL])))),
-            ("", " neighbour"),
-        ]
-    yield [("", f"{LEVEL} both" if first.joined else f"{LEVEL} mixed")]
+        markers = [look.marker for look in looks[:3]] + [cells.MIXED] * several
+        marked = "".join(dict.fromkeys(map(cells.as_neighbour, markers)))
+        yield [("neighbour", marked), ("", " " + _("neighbour"))]
+    if first.outline and first.names and not first.verdicts:
+        yield [("outline", cells.OUTLINE * 2), ("", f" {KTH_DISTANCE}")]
+    if several:
+        yield [("", cells.MIXED + " " + (_("both") if first.joined else _("mixed")))]
 
 
 def _flow(items: Iterator[Line], columns: int) -> list[Line]:
@@ -86,7 +71,7 @@ def _flow(items: Iterator[Line], columns: int) -> list[Line]:
 
 
 def _width(line: Line) -> int:
-    return sum(width_of(text) for _, text in line)
+    return sum(width_of(text) for style, text in line)
 
 
 def _side_by_side(parts: tuple[Line, ...], width: int) -> Line:
@@ -94,70 +79,45 @@ def _side_by_side(parts: tuple[Line, ...], width: int) -> Line:
     return before + parts[-1]
 
 
-def _panel(panel: Panel, markers: list[str], width: int, height: int) -> Iterator[Line]:
-    rows = height - 4
+def _panel(panel: Panel, looks: list[cells.Look], width: int, height: int) -> Iterator[Line]:
+    rows = height - AXIS_LINES
     if panel.y.words and len(panel.y.words) <= rows:  # an odd number of rows for every word
         each = min(3, rows // len(panel.y.words))
         rows = len(panel.y.words) * (each - 1 + each % 2)
-    ticks = panel.y.ticks(rows if panel.y.words else max(3, rows // 2))
+    if panel.true_shape:
+        rows = _rows_for_true_shape(panel, width - 8, rows)
+    ticks = panel.y.ticks(rows if panel.y.words or panel.true_shape else max(3, rows // 2))
     labels = {
         int(panel.y.cells(np.array(at), rows)): fitted(text, width // 4)
         for at, text in ticks.items()
     }
     margin = max(map(width_of, labels.values()), default=0) + 1
-    columns = width - margin - 1
-    text, styles = cell_grid(panel, markers, columns, rows)
+    drawn = columns = width - margin - 1
+    if panel.true_shape:  # a cell is twice as tall as it is wide; names may use the room beyond
+        drawn = min(columns, max(2, round(2 * rows * panel.x.span / panel.y.span)))
+    wider = panel.x._replace(high=panel.x.low + panel.x.span * (columns / drawn))
+    grid = cells.Cells(panel if drawn == columns else panel._replace(x=wider), looks, columns, rows)
     yield [("", fitted(panel.y.title, width))]
     for row in reversed(range(rows)):
         label = labels.get(row, "")
-        runs = groupby(
-            zip(styles[row].tolist(), text[row].tolist(), strict=True), key=lambda cell: cell[0]
-        )
         edge = " " * (margin - 1 - width_of(label)) + label + (" +" if row in labels else " |")
-        yield [("", edge), *((style, "".join(char for _, char in run)) for style, run in runs)]
-    yield from ([("", " " * margin + line)] for line in _x_axis(panel.x, columns))
+        styled = zip(grid.styles[row].tolist(), grid.text[row].tolist(), strict=True)
+        runs = groupby(styled, key=lambda cell: cell[0])
+        yield [("", edge), *((style, "".join(cell[1] for cell in run)) for style, run in runs)]
+    ticks = panel.x.ticks(drawn // (4 if panel.x.words else 2 if panel.true_shape else 8))
+    yield from ([("", " " * margin + line)] for line in _x_axis(panel.x, ticks, drawn))
 
 
-def cell_grid(panel: Panel, markers: list[str], columns: int, rows: int) -> tuple[Cells, Cells]:
-    """Every cell's character and style, lowest row first: regions, rows, neighbours, star."""
-    text, styles = np.full((rows, columns), " ", object), np.full((rows, columns), "", object)
-    groups = range(len(markers))
-    verdicts = panel.regions(columns, rows)
-    if verdicts is not None:  # TIE is -1, so it picks the last of each list
-        text = np.array([*FILLS[: len(markers)], TIE_FILL], object)[verdicts]
-        styles = np.array([*(f"region{group}" for group in groups), "region-tie"], object)[verdicts]
-    cells = panel.y.cells(panel.ys, rows) * columns + panel.x.cells(panel.xs, columns)
-    major = _majority(cells, panel.groups, len(markers), (rows, columns))
-    taken = major != EMPTY
-    text[taken] = np.array([*markers, LEVEL], object)[major[taken]]
-    own = np.array([*(f"class{group}" for group in groups), ""], object)[major[taken]]
-    styles[taken] = own if verdicts is None else styles[taken] + ",on-region"
-    near = np.zeros((rows, columns), bool)
-    near.flat[cells[panel.neighbours]] = True
-    text[near] = [_as_neighbour(marker) for marker in text[near]]
-    styles[near] += np.where(styles[near] == "", "neighbour", ",neighbour").astype(object)
-    if panel.star:
-        at = (
-            panel.y.cells(np.array(panel.star[1]), rows),
-            panel.x.cells(np.array(panel.star[0]), columns),
-        )
-        text[at], styles[at] = STAR, "query"
-    return text, styles
+def _rows_for_true_shape(panel: Panel, columns: int, rows: int) -> int:
+    """As many rows as fit. On squared paper, each unit gets the same whole number of them."""
+    unit = min(rows / panel.y.span, columns / 2 / panel.x.span)
+    if unit >= 1 and float(panel.y.span).is_integer():
+        unit = int(unit)
+    return max(3, round(unit * panel.y.span))
 
 
-def _majority(cells: Ints, groups: Ints, count: int, shape: tuple[int, int]) -> Ints:
-    """The commonest group in each cell; TIE if there are several, EMPTY if none."""
-    counts = np.bincount(cells * count + groups, minlength=shape[0] * shape[1] * count).reshape(
-        *shape, count
-    )
-    most = counts.max(axis=2, keepdims=True)
-    leader = np.where((counts == most).sum(axis=2) == 1, counts.argmax(axis=2), TIE)
-    return np.where(most[:, :, 0] > 0, leader, EMPTY)
-
-
-def _x_axis(axis: Axis, columns: int) -> list[str]:
+def _x_axis(axis: Axis, ticks: dict[float, str], columns: int) -> list[str]:
     """The rule, the labels that have room, and the title."""
-    ticks = axis.ticks(columns // (4 if axis.words else 8))
     rule, labels = ["-"] * columns, ""
     for at, text in ticks.items():
         cell = int(axis.cells(np.array(at), columns))
@@ -179,9 +139,9 @@ def _matrix(matrix: Matrix, columns: int) -> Iterator[Line]:
     yield from ([("heading", text)] for text in wrapped(matrix.title, columns))
     for start in range(0, len(matrix.predicted), fits):
         shown = range(start, min(start + fits, len(matrix.predicted)))
-        yield [("", " " * (margin + 1) + "predicted")]
+        yield [("", " " * (margin + 1) + _("predicted"))]
         names = "".join(" " + padded(matrix.predicted[c], size - 1) for c in shown)
-        yield [("", "true".ljust(margin) + names)]
+        yield [("", padded(_("true"), margin) + names)]
         for row, name in enumerate(matrix.true):
             line = [("", padded(name, margin))]
             for c in shown:
@@ -189,5 +149,5 @@ def _matrix(matrix: Matrix, columns: int) -> Iterator[Line]:
                 cell = " " + str(count).ljust(size - 1, SHADES[shades[row, c]])
                 line.append(("quiet" if not count else "verdict" if c == row else "error", cell))
             yield line
-    key = "Share of the true class: . up to 25%  : up to 50%  + up to 75%  # more"
+    key = _("Share of the true class: . up to 25%  : up to 50%  + up to 75%  # more")
     yield from ([("quiet", text)] for text in wrapped(key, columns))

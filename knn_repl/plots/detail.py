@@ -1,12 +1,17 @@
 """What images and pages share: a close-up of the neighbours, and points that can be told apart."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from knn_repl.core.arrays import Floats
+from knn_repl.language import _
 from knn_repl.plots.scene import Axis, Panel, Scene, number_axis
+from knn_repl.wording import fitted, listing
 
 MOST_POINTS = 20_000
 REGION_CELLS = (360, 270)
+CURVE_POINTS = 1200
 
 
 def refined(scene: Scene) -> Scene:
@@ -14,29 +19,30 @@ def refined(scene: Scene) -> Scene:
     first, notes = scene.panels[0], list(scene.notes)
     panels = [*scene.panels, *_close_up(first)]
     if len(first.xs) > MOST_POINTS:
-        notes.append(f"A random {MOST_POINTS:,} of the {len(first.xs):,} rows are drawn.")
+        message = _("A random {drawn:,} of the {total:,} rows are drawn.")
+        notes.append(message.format(drawn=MOST_POINTS, total=len(first.xs)))
     if any(_stacks(panel, axis) for panel in panels for axis in (panel.x, panel.y)):
-        notes.append("Points are spread a little, so that equal values do not hide each other.")
+        notes.append(_("Points are spread a little, so that equal values do not hide each other."))
     if len(panels) > len(scene.panels):
-        notes.append("Right: a close-up of the query.")
+        notes.append(_("Right: a close-up of the query."))
     return scene._replace(panels=[_thinned(panel) for panel in panels], notes=notes)
 
 
 def _close_up(panel: Panel) -> list[Panel]:
     """A second panel, if the neighbourhood is too small to see in the first."""
-    if panel.outline is None:
+    if panel.outline is None or panel.names:
         return []
     axes = []
     for axis, edge in zip((panel.x, panel.y), panel.outline, strict=True):
         low, high = float(edge.min()), float(edge.max())
-        if not 0 < high - low < (axis.high - axis.low) / 5:
+        if not 0 < high - low < axis.span / 5:
             return []
         axes.append(number_axis(axis.title, low - (high - low) / 2, high + (high - low) / 2))
     return [panel._replace(x=axes[0], y=axes[1])]
 
 
 def _thinned(panel: Panel) -> Panel:
-    if panel.joined:
+    if panel.joined or panel.names:
         return panel
     x, y = panel.x, panel.y
     kept = np.flatnonzero(
@@ -57,12 +63,21 @@ def _thinned(panel: Panel) -> Panel:
 
 def _stacks(panel: Panel, axis: Axis) -> bool:
     """Whether many points share a few values. Beside an outline, true places matter more."""
-    few_values = axis.whole and axis.high - axis.low < 25 and len(panel.xs) > 100
-    return bool(axis.words) or (few_values and not panel.outline and not panel.joined)
+    few_values = axis.whole and axis.span < 25 and len(panel.xs) > 100
+    exact = panel.outline or panel.joined or panel.curve
+    return bool(axis.words and not panel.names) or (few_values and not exact)
 
 
 def _spread(values: Floats, spread: bool, seed: int) -> Floats:
     return values + spread * np.random.default_rng(seed).uniform(-0.3, 0.3, len(values))
+
+
+def captions(panel: Panel) -> dict[tuple[float, float], str]:
+    """What to write beside each place at which there are named points."""
+    names = defaultdict(list)
+    for x, y, name in zip(panel.xs.tolist(), panel.ys.tolist(), panel.names, strict=False):
+        names[x, y].append(fitted(name, 18))
+    return {place: listing(own, 3) for place, own in names.items()}
 
 
 def grid_shape(panels: int) -> tuple[int, int]:

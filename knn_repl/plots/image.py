@@ -15,13 +15,34 @@ from matplotlib.patches import Patch
 from noto_cjk_sans_jp_regular import FONT_PATH
 
 from knn_repl.core import TIE
-from knn_repl.plots.detail import REGION_CELLS, grid_shape, largest_first, refined
-from knn_repl.plots.scene import COLOURS, QUERY_COLOUR, TIE_COLOUR, Matrix, Panel, Scene
-from knn_repl.wording import fitted, wrapped
+from knn_repl.plots.detail import (
+    CURVE_POINTS,
+    REGION_CELLS,
+    captions,
+    grid_shape,
+    largest_first,
+    refined,
+)
+from knn_repl.plots.scene import (
+    CLASS_SHARE,
+    CURVE_COLOUR,
+    ESTIMATE,
+    KTH_DISTANCE,
+    NEIGHBOURS,
+    PREDICTED_CLASS,
+    QUERY_COLOUR,
+    TIE_COLOUR,
+    TIED,
+    TRUE_CLASS,
+    Matrix,
+    Panel,
+    Scene,
+)
+from knn_repl.wording import fitted, sentences, wrapped
 
 SHAPES = "os^DvPX<>ph8"
 MARKER_SIZES = {100: 7, 1500: 5.5, 5000: 4, np.inf: 2}  # by the number of points
-REGION_ALPHA, TIE_ALPHA = 0.22, 0.45
+REGION_ALPHA, BAND_ALPHA, TIE_ALPHA = 0.22, 0.45, 0.45
 STAR: dict[str, Any] = {
     "marker": "*",
     "markersize": 20,
@@ -37,6 +58,7 @@ RING: dict[str, Any] = {
     "linestyle": "",
 }
 OUTLINE: dict[str, Any] = {"color": QUERY_COLOUR, "linestyle": "--", "linewidth": 1.3}
+CURVE: dict[str, Any] = {"color": CURVE_COLOUR, "linewidth": 2}
 
 
 def render(scene: Scene | Matrix, kind: str) -> bytes:
@@ -66,10 +88,10 @@ def _scene(scene: Scene) -> Figure:
     size = ((10, 13, 15)[columns - 1], 6.2 if rows == 1 and columns < 3 else 1.2 + 4 * rows)
     figure = Figure(figsize=size, layout="constrained")
     for number, panel in enumerate(scene.panels, 1):
-        _panel(figure.add_subplot(rows, columns, number), panel, len(scene.legend), columns > 1)
+        _panel(figure.add_subplot(rows, columns, number), scene, panel, columns > 1)
     figure.suptitle(fitted(scene.title, 80), fontsize=16, x=0.02, ha="left")
     figure.supxlabel(
-        "\n".join(wrapped(" ".join(scene.notes), int(size[0] * 11))),
+        "\n".join(wrapped(sentences(*scene.notes), int(size[0] * 11))),
         fontsize=10,
         color="#555555",
         x=0.02,
@@ -77,34 +99,42 @@ def _scene(scene: Scene) -> Figure:
     )
     keys = _keys(scene)
     figure.legend(
-        [key for key, _ in keys],
-        [fitted(name, 28) for _, name in keys],
+        [key for key, name in keys],
+        [fitted(name, 28) for key, name in keys],
         loc="outside right center",
         frameon=False,
     )
     return figure
 
 
-def _panel(axes: Axes, panel: Panel, groups: int, crowded: bool) -> None:
+def _panel(axes: Axes, scene: Scene, panel: Panel, crowded: bool) -> None:
     verdicts = panel.regions(*REGION_CELLS)
     if verdicts is not None:
-        colours = to_rgba_array([*COLOURS[:groups], TIE_COLOUR], REGION_ALPHA)
+        alpha = BAND_ALPHA if scene.banded else REGION_ALPHA
+        colours = to_rgba_array([*scene.colours, TIE_COLOUR], alpha)
         colours[TIE, 3] = TIE_ALPHA
         extent = (panel.x.low, panel.x.high, panel.y.low, panel.y.high)
         axes.imshow(
             colours[verdicts], extent=extent, origin="lower", aspect="auto", interpolation="nearest"
         )
     size = next(size for fewer_than, size in MARKER_SIZES.items() if len(panel.xs) < fewer_than)
-    for group in largest_first(panel, groups):
+    for group in largest_first(panel, len(scene.legend)):
         own = panel.groups == group
-        axes.plot(
-            panel.xs[own], panel.ys[own], **_look(group, panel.joined), markersize=size, alpha=0.85
-        )
+        axes.plot(panel.xs[own], panel.ys[own], **_look(scene, group), markersize=size, alpha=0.85)
+    for place, text in captions(panel).items():
+        axes.annotate(text, place, (7, 7), textcoords="offset points", fontsize=11)
     axes.plot(panel.xs[panel.neighbours], panel.ys[panel.neighbours], **RING)
+    if panel.curve:
+        xs = panel.x.centres(CURVE_POINTS)
+        axes.plot(xs, panel.curve(xs), **CURVE)
     if panel.outline:
         axes.plot(*panel.outline, **OUTLINE)
     if panel.star:
         axes.plot(*panel.star, **STAR)
+    _label_axes(axes, panel, crowded)
+
+
+def _label_axes(axes: Axes, panel: Panel, crowded: bool) -> None:
     for drawn, axis in ((axes.xaxis, panel.x), (axes.yaxis, panel.y)):
         long_labels = axis is panel.x and crowded and max(map(len, axis.ticks(7).values())) > 4
         ticks = axis.ticks(25 if axis.words else 4 if long_labels else 7)
@@ -113,15 +143,16 @@ def _panel(axes: Axes, panel: Panel, groups: int, crowded: bool) -> None:
     if sum(len(label.get_text()) for label in axes.get_xticklabels()) > 40:
         _slant(axes)
     axes.set(xlim=(panel.x.low, panel.x.high), ylim=(panel.y.low, panel.y.high))
+    axes.set_aspect("equal" if panel.true_shape else "auto")
 
 
-def _look(group: int, joined: bool) -> dict[str, Any]:
-    edge = {"markeredgecolor": "white", "markeredgewidth": 0.3}
+def _look(scene: Scene, group: int) -> dict[str, Any]:
     return {
-        "marker": SHAPES[group],
-        "color": COLOURS[group],
-        "linestyle": "-" if joined else "",
-        **edge,
+        "marker": SHAPES[0 if scene.banded else group],
+        "color": scene.colours[group],
+        "linestyle": "-" if scene.panels[0].joined else "",
+        "markeredgecolor": "white",
+        "markeredgewidth": 0.3,
     }
 
 
@@ -129,17 +160,19 @@ def _keys(scene: Scene) -> list[tuple[Any, str]]:
     """Built by hand, because an automatic legend drops names that start with an underscore."""
     first = scene.panels[0]
     keys: list[tuple[Any, str]] = [
-        (Line2D([], [], markersize=9, **_look(group, first.joined)), name)
+        (Line2D([], [], markersize=9, **_look(scene, group)), name)
         for group, name in enumerate(scene.legend)
     ]
-    if first.verdicts:
-        keys.append((Patch(color=TIE_COLOUR, alpha=TIE_ALPHA, linewidth=0), "tie"))
+    if first.verdicts and not scene.banded:
+        keys.append((Patch(color=TIE_COLOUR, alpha=TIE_ALPHA, linewidth=0), TIED))
     if any(panel.star for panel in scene.panels):
         keys.append((Line2D([], [], **STAR), scene.star_name))
     if len(first.neighbours):
-        keys.append((Line2D([], [], **RING), "neighbours"))
+        keys.append((Line2D([], [], **RING), NEIGHBOURS))
     if first.outline:
-        keys.append((Line2D([], [], **OUTLINE), "k-th distance"))
+        keys.append((Line2D([], [], **OUTLINE), KTH_DISTANCE))
+    if first.curve:
+        keys.append((Line2D([], [], **CURVE), ESTIMATE))
     return keys
 
 
@@ -148,7 +181,7 @@ def _matrix(matrix: Matrix) -> Figure:
     figure = Figure(figsize=(side + 2.5, side), layout="constrained")
     axes, shares = figure.add_subplot(), matrix.shares()
     shading = axes.imshow(100 * shares, cmap="Blues", vmin=0, vmax=100, aspect="auto")
-    figure.colorbar(shading, label="share of the true class (%)")
+    figure.colorbar(shading, label=str(CLASS_SHARE))
     for (row, column), count in np.ndenumerate(matrix.counts):
         colour = "white" if shares[row, column] > 0.55 else "black" if count else "#999999"
         axes.text(column, row, f"{count:,}", ha="center", va="center", color=colour)
@@ -156,7 +189,7 @@ def _matrix(matrix: Matrix) -> Figure:
     axes.set_yticks(range(len(matrix.true)), [fitted(name, 18) for name in matrix.true])
     if max(map(len, matrix.true)) * len(matrix.predicted) > 50:
         _slant(axes)
-    axes.set(xlabel="predicted class", ylabel="true class")
+    axes.set(xlabel=str(PREDICTED_CLASS), ylabel=str(TRUE_CLASS))
     figure.suptitle("\n".join(wrapped(matrix.title, 55)), fontsize=15)
     return figure
 

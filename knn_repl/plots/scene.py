@@ -8,6 +8,7 @@ import numpy as np
 
 from knn_repl.core.arrays import Floats, Ints
 from knn_repl.core.explain import round_step
+from knn_repl.language import Term
 from knn_repl.wording import format_number
 
 # Okabe and Ito's colour-blind-safe palette, then five of Paul Tol's. Shapes differ as well.
@@ -15,8 +16,17 @@ COLOURS = (
     "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00",
     "#332288", "#999933", "#882255", "#44AA99", "#000000", "#888888",
 )  # fmt: skip
-TIE_COLOUR, QUERY_COLOUR = "#555555", "#E00000"
+# Ranges of a number go from light to dark, on the viridis scale.
+BAND_COLOURS = (
+    "#e8d800", "#addc30", "#5ec962", "#28ae80", "#21918c",
+    "#2c728e", "#3b528b", "#472d7b", "#440154",
+)  # fmt: skip
+TIE_COLOUR, QUERY_COLOUR, CURVE_COLOUR = "#555555", "#E00000", "#D55E00"
 NO_ROWS = np.empty(0, int)
+QUERY, TIED, NEIGHBOURS = Term("query"), Term("tie"), Term("neighbours")
+KTH_DISTANCE, ESTIMATE = Term("k-th distance"), Term("estimate")
+TRUE_CLASS, PREDICTED_CLASS = Term("true class"), Term("predicted class")
+CLASS_SHARE = Term("share of the true class (%)")
 
 
 class Axis(NamedTuple):
@@ -28,9 +38,14 @@ class Axis(NamedTuple):
     words: Sequence[str] | None = None
     whole: bool = False  # only whole numbers make sense
 
+    @property
+    def span(self) -> float:
+        """The axis's length."""
+        return self.high - self.low
+
     def ticks(self, most: int) -> dict[float, str]:
         """Round positions along the axis, with their labels."""
-        step = round_step(self.high - self.low, max(2, most))
+        step = round_step(self.span, max(2, most))
         step = max(step, 1) if self.whole or self.words else step
         multiples = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
         places = [float(f"{multiple * step:.15g}") for multiple in multiples]
@@ -38,12 +53,12 @@ class Axis(NamedTuple):
 
     def cells(self, values: Floats, count: int) -> Ints:
         """Which of `count` equal cells each value falls in."""
-        found = (values - self.low) * (count / (self.high - self.low))
+        found = (values - self.low) * (count / self.span) + 1e-9  # so that rounding moves no point
         return found.clip(0, count - 1).astype(int)
 
     def centres(self, count: int) -> Floats:
         """The value at the middle of each cell."""
-        return self.low + (np.arange(count) + 0.5) * (self.high - self.low) / count
+        return self.low + (np.arange(count) + 0.5) * self.span / count
 
 
 class Panel(NamedTuple):
@@ -59,7 +74,10 @@ class Panel(NamedTuple):
     neighbours: Ints = NO_ROWS  # positions among the points
     outline: tuple[Floats, Floats] | None = None
     verdicts: Callable[[Floats, Floats], Ints] | None = None  # the group, or TIE, at any points
-    joined: bool = False  # each group is a curve
+    curve: Callable[[Floats], Floats] | None = None  # the estimate at any values of x
+    joined: bool = False  # the points of each group are joined by a line
+    names: Sequence[str] = ()  # written beside the points
+    true_shape: bool = False  # a unit is equally long on both axes
 
     def regions(self, columns: int, rows: int) -> Ints | None:
         """The verdict at the middle of every cell, as (rows, columns), lowest row first."""
@@ -76,7 +94,19 @@ class Scene(NamedTuple):
     legend: list[str]
     panels: list[Panel]
     notes: list[str]
-    star_name: str = "query"
+    star_name: str = QUERY
+    banded: bool = False  # the groups are ranges of a number, lowest first, and not classes
+
+    def shade(self, group: int) -> int:
+        """A group's place in its palette. A few bands are spread over the whole of theirs."""
+        last = max(1, len(self.legend) - 1)
+        return round(group * (len(BAND_COLOURS) - 1) / last) if self.banded else group
+
+    @property
+    def colours(self) -> list[str]:
+        """Each group's colour."""
+        palette = BAND_COLOURS if self.banded else COLOURS
+        return [palette[self.shade(group)] for group in range(len(self.legend))]
 
 
 class Matrix(NamedTuple):
@@ -98,10 +128,32 @@ def number_axis(title: str, low: float, high: float, whole: bool = False) -> Axi
     room = max((high - low) * 0.04, max(abs(low), abs(high)) * 1e-13)
     if high == low:
         room = abs(low) / 10 or 1
-    room = max(room, 0.5 * whole)
+    room = max(room, 0.5 * whole, 1e-280)  # a shorter axis could not be divided into cells
     return Axis(title, low - room, high + room, None, whole)
 
 
 def word_axis(title: str, words: Sequence[str]) -> Axis:
     """An axis with a band for each word."""
     return Axis(title, -0.5, len(words) - 0.5, words)
+
+
+def grid_scene(
+    title: str,
+    axes: Sequence[str],
+    points: Sequence[Sequence[float]],
+    classes: Sequence[str],
+    names: Sequence[str] = (),
+    query: Sequence[float] | None = None,
+) -> Scene:
+    """A few points with whole coordinates, drawn as on squared paper."""
+    legend = sorted(set(classes))
+    everything = np.array([*points, *([query] if query else [])], float)
+    x, y = (
+        Axis(name, values.min() - 0.5, values.max() + 0.5, whole=True)
+        for name, values in zip(axes, everything.T, strict=True)
+    )
+    xs, ys = everything[: len(points)].T
+    groups = np.array([legend.index(name) for name in classes])
+    star = (query[0], query[1]) if query else None
+    panel = Panel(x, y, xs, ys, groups, star=star, names=names, true_shape=True)
+    return Scene(title, legend, [panel], [])

@@ -11,6 +11,8 @@ from knn_repl.chat.live import subject_of
 from knn_repl.chat.state import Query
 from knn_repl.core import TIE
 from knn_repl.plots import build, characters, image
+from knn_repl.plots.cells import FILLS, TIE_FILL, Cells, Look
+from knn_repl.plots.scene import grid_scene
 from knn_repl.wording import width_of
 from tests.helpers import flat, loaded, on_a_line, refusal, say, verdict
 
@@ -53,6 +55,15 @@ def test_markers_land_in_the_right_cells():
     ]
 
 
+def test_squared_paper_has_one_unit_on_both_axes():
+    scene = grid_scene("t", "xy", [(0, 0), (9, 0), (0, 9)], ["red", "blue", "red"], "ABC", (3, 4))
+    grid = ["".join(text for _, text in line) for line in characters.draw(scene, 80, 20)][2:12]
+    (top, left), (bottom, _) = where(grid, "r")
+    assert (bottom - top, where(grid, "b")) == (9, [(bottom, left + 18)])
+    assert where(grid, "*") == [(bottom - 4, left + 6)]
+    assert "b(B)" in grid[bottom]
+
+
 def test_a_cell_shows_its_majority():
     grid = "".join(cells(loaded("x,y,label\n" + "1,1,o\n" * 99 + "1,1,x\n9,9,o\n9,9,x\n")))
     assert sorted(grid.replace(" ", "")) == ["%", "o"]
@@ -73,10 +84,8 @@ def test_each_region_cell_is_the_vote_at_that_point(chat, name, query, k):
         neighbours=panel.neighbours[:0],
         star=None,
     )
-    text, _ = characters.cell_grid(panel, ["a", "b", "c"], 30, 12)
-    fills = dict(zip(state.dataset.classes, characters.FILLS, strict=False)) | {
-        None: characters.TIE_FILL
-    }
+    text = Cells(panel, [Look("a", "", fill, "") for fill in FILLS[:3]], 30, 12).text
+    fills = dict(zip(state.dataset.classes, FILLS, strict=False)) | {None: TIE_FILL}
     for (row, column), fill in np.ndenumerate(text):
         point = state.last.query.values.copy()
         point[[last, 0]] = panel.x.centres(30)[column], panel.y.centres(12)[row]

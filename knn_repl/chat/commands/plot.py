@@ -20,7 +20,7 @@ from knn_repl.refusal import Refusal, missing_extra, unknown
 from knn_repl.replies import Drawing, Note, Replies
 
 KINDS = ("pairs", "regions", "tune", "confusion")
-DRAWERS = {"png": "image", "svg": "image", "pdf": "image", "html": "page"}
+DRAWERS = {"png": "image", "svg": "image", "pdf": "image", "html": "webpage"}
 MOST_PAIRED = 4
 PROMPT_LINES = 5  # the prompt, its menu and the toolbar stand below a picture
 USUAL_TEST = Arguments([], {}, [])
