@@ -6,9 +6,9 @@ import numpy as np
 
 from knn_repl.core.missing import typical_values
 from knn_repl.datasets.dataset import Dataset
-from knn_repl.datasets.options import SEPARATORS
 from knn_repl.datasets.selection import INCOMPLETE
 from knn_repl.replies import Record
+from knn_repl.wording import listing
 
 FIRST_FEW = 5
 
@@ -79,13 +79,12 @@ def _target(dataset: Dataset) -> Record:
 
 def _lost_by_skipping(dataset: Dataset) -> tuple[list[str], list[str]]:
     """The features that the skipped rows lack, and the classes that only those rows have."""
-    table, answers = dataset.origin.table, dataset.label_column
-    rows = table.lines.searchsorted(dataset.left_out.get(INCOMPLETE, dataset.lines[:0]))
-    lacking = [
-        own.name for own in dataset.features if np.isnan(table.columns[own.column].values[rows]).any()
-    ]
+    if INCOMPLETE not in dataset.left_out:
+        return [], []
+    lines, answers = dataset.left_out[INCOMPLETE], dataset.label_column
+    lacking = [dataset.names[n] for n in np.flatnonzero(np.isnan(dataset.rows_on(lines)).any(axis=0))]
     words, kept = dataset.origin.words(answers.words or []), set(dataset.classes)
-    lost = set(answers.values[rows].tolist())
+    lost = set(answers.values[dataset.file.lines.searchsorted(lines)].tolist())
     return lacking, [word for code, word in enumerate(words) if code in lost and word not in kept]
 
 
@@ -94,17 +93,25 @@ def _filled(dataset: Dataset) -> dict[str, Record]:
     for number in np.flatnonzero(np.isnan(dataset.rows.min(axis=0))):
         feature, values = dataset.features[number], dataset.rows[:, [number]]
         typical = typical_values(values, np.array([bool(feature.words)]))[0]
-        filled[feature.name] = {"rows": int(np.isnan(values).sum()), "value": feature.shown(typical)}
+        filled[feature.name] = {
+            "rows": int(np.isnan(values).sum()),
+            "value": feature.shown(typical),
+        }
     return filled
 
 
 def _reading(dataset: Dataset) -> Record:
-    table, sep = dataset.origin.table, dataset.origin.table.layout.sep
-    names = {character: name for name, character in SEPARATORS.items()}
     return {
-        "encoding": table.source.form,
-        "separator": None if table.source.converted else names.get(sep[0], sep),
+        "encoding": dataset.file.form.encoding,
+        "sheet": dataset.file.form.sheet,
+        "separator": dataset.file.form.separator,
         "decimal": "comma" if dataset.decimal == "," else "point",
-        "header": table.layout.has_header,
-        "passed_over": table.layout.passed_over,
+        "header": dataset.file.has_header,
+        "passed_over": dataset.file.passed_over,
     }
+
+
+def class_list(counts: dict[str, int], most: int) -> str:
+    """Such as `cat 3, dog 2`. Where a name ends in a digit, the counts stand in brackets."""
+    form = "{} ({:,})" if any(str(name)[-1].isdigit() for name in counts) else "{} {:,}"
+    return listing([form.format(*own) for own in counts.items()], most)

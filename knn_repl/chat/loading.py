@@ -1,37 +1,64 @@
-"""The questions on the way to a dataset, and what is said once it is loaded."""
+"""The questions on the way to a dataset: the lines of a typed table, and which is the label."""
 
+import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
+
+from knn_repl.analysis.model import train
+from knn_repl.analysis.remarks import remarks
+from knn_repl.analysis.summary import class_list, summarise
 from knn_repl.chat.arguments import unquoted
 from knn_repl.chat.context import Context
-from knn_repl.chat.state import State, train
-from knn_repl.chat.summary import summary
+from knn_repl.chat.state import State
 from knn_repl.core import Rules
 from knn_repl.datasets.dataset import build_dataset
-from knn_repl.datasets.guesses import guess_label
-from knn_repl.datasets.opening import Origin
+from knn_repl.datasets.guesses import is_measurement, label_candidates
+from knn_repl.datasets.opening import Origin, open_table
+from knn_repl.datasets.reading.inputs import Typed
 from knn_repl.datasets.spelling import find
 from knn_repl.language import _
-from knn_repl.replies import Note, Question, Replies, Tip
-from knn_repl.wording import listing
+from knn_repl.refusal import Refusal
+from knn_repl.replies import Error, Note, Question, Replies, Tip
+from knn_repl.wording import clipped, format_number, listing, sentences
 
-__all__ = ["LabelQuestion", "start_on", "summary"]
+MOST_TYPED_LINES = 10_000
 
 
 def start_on(chat: Context, origin: Origin) -> Replies:
     """Ask for the label, unless an option or a card has named it."""
     if origin.label is None:
-        likely = guess_label(origin.table)
-        chat.loading = LabelQuestion(origin, likely, _label_question(origin, likely))
+        candidates = label_candidates(origin.file)
+        chat.loading = LabelQuestion(origin, candidates[0], _label_question(origin, candidates))
     else:
         yield from _finish(chat, origin, origin.label)
+
+
+def summary(state: State, with_reading: bool = True) -> Replies:
+    """What is in use and what was left out; with_reading adds how the file was read."""
+    found = summarise(state.dataset, state.weights(), state.model.rules.scale, state.k)
+    yield found if with_reading else found._replace(reading=None)
+    yield from map(Note, state.dataset.file.notes() if with_reading else [])
+    yield from map(Note, remarks(state.dataset))
+
+
+def _finish(chat: Context, origin: Origin, label: int) -> Replies:
+    """Make the dataset current, with its card's settings."""
+    dataset = build_dataset(origin, label, origin.card.missing)
+    model = train(dataset, Rules(scale=origin.card.scale, missing=dataset.missing))
+    chat.state, chat.loading = State(dataset, model, dataset.default_k), None
+    yield from summary(chat.state)
+    if chat.gives_tips and len(dataset.features) > 4 and not len(dataset.questions):
+        message = _("To save typing, row {line} takes the values on that line of the file.")
+        yield Tip(message.format(line=dataset.lines[0]))
 
 
 class LabelQuestion(NamedTuple):
     """A table that waits for the user to say which column is the label."""
 
     origin: Origin
-    likely: int
+    likely: int  # the column that Enter chooses
     question: Question
 
     def hear(self, chat: Context, line: str) -> Replies:
@@ -44,25 +71,86 @@ class LabelQuestion(NamedTuple):
         yield Note(_("Left {name} unloaded.").format(name=self.origin.name))
 
 
-def _label_question(origin: Origin, likely: int) -> Question:
-    table = origin.table
-    numbered = [f"{number} {name}" for number, name in enumerate(origin.columns, 1)]
-    if not table.layout.has_header and table.layout.sample:
-        first = table.layout.sample[0]
-        numbered = [
-            f"{name} ({first[p].strip() if p < len(first) else ''})"
-            for name, p in zip(origin.columns, table.places, strict=True)
-        ]
-    hint = f"Which column holds the class to predict? {listing(numbered, 20)}"
-    return Question("label", origin.columns[likely], (hint,), origin.columns)
+def _label_question(origin: Origin, candidates: list[int]) -> Question:
+    """All the columns, then what the likeliest hold, so that a wrong guess is seen before Enter."""
+    columns = [
+        f"{n + 1} {name}"
+        if origin.file.has_header or n >= 20
+        else f"{name} ({''.join(origin.file.first_cells(n)[:1]).strip()})"
+        for n, name in enumerate(origin.columns)
+    ]
+    ask = _("Which column holds the class to predict? {columns}")
+    hint = [ask.format(columns=listing(columns, 20))]
+    hint += [f"  {clipped(origin.columns[c], 30)}: {_contents(origin, c)}" for c in candidates]
+    return Question("label", origin.columns[candidates[0]], tuple(hint), origin.columns)
 
 
-def _finish(chat: Context, origin: Origin, label: int) -> Replies:
-    """Make the dataset current, with its card's settings."""
-    dataset = build_dataset(origin, label, origin.card.missing)
-    model = train(dataset, Rules(scale=origin.card.scale, missing=dataset.missing))
-    chat.state, chat.loading = State(dataset, model, dataset.default_k), None
-    yield from summary(chat.state)
-    if chat.gives_tips and len(dataset.features) > 4:
-        message = _("To save typing, row {line} takes the values on that line of the file.")
-        yield Tip(message.format(line=dataset.lines[0]))
+def _contents(origin: Origin, number: int) -> str:
+    """The classes that a column would give, or the range that would be estimated."""
+    column = origin.file.columns[number]
+    values, counts = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
+    if not column.words and is_measurement(column):
+        low, high = format_number(values[0], 6), format_number(values[-1], 6)
+        return _("a number to estimate, from {low} to {high}").format(low=low, high=high)
+    order = np.argsort(-counts, kind="stable")
+    names = [column.words[int(v)] if column.words else format_number(v) for v in values[order]]
+    return class_list(dict(zip(names, counts[order].tolist(), strict=True)), 4)
+
+
+class TypedTable(NamedTuple):
+    """The lines of /table so far."""
+
+    options: Mapping[str, str]
+    lines: tuple[str, ...] = ()
+    retyping: int = 0  # a line that did not fit, which the next one replaces
+
+    @property
+    def question(self) -> Question:
+        """The same for every row, so its hint is shown once."""
+        if self.retyping:
+            hint = _("Type line {line} again. An empty line leaves it out; /new drops the table.")
+        else:
+            hint = _(
+                "Type or paste the table: the names of the columns, then one row on each line. "
+                "Write ? for a label that you want to find. An empty line ends the table."
+            )
+        return Question("table", hint=(hint.format(line=self.retyping),), verbatim=True)
+
+    def hear(self, chat: Context, line: str) -> Replies:
+        """Keep a row, or read the table at an empty line."""
+        if re.fullmatch(r" *\w+ *", line):
+            raise Refusal(_("A row needs two cells or more. Put spaces or commas between them."))
+        if self.retyping:
+            lines = (*self.lines[: self.retyping - 1], line, *self.lines[self.retyping :])
+            yield from TypedTable(self.options, lines).read(chat)
+        elif not line.strip():
+            yield from self.read(chat)
+        elif len(self.lines) < MOST_TYPED_LINES:
+            chat.loading = self._replace(lines=(*self.lines, line))
+        else:
+            message = _("A typed table can have {n:,} lines. Save a longer one as a file.")
+            raise Refusal(message.format(n=MOST_TYPED_LINES))
+
+    def read(self, chat: Context) -> Replies:
+        """Load the lines. If they cannot be loaded, they are kept for another try."""
+        if not self.lines:
+            chat.loading = None
+            yield Error(_("The table was empty, so nothing has changed. /table starts again."))
+            return
+        try:
+            origin = open_table(Typed("table", "\n".join(self.lines) + "\n"), self.options)
+            if not origin.file.broken:
+                yield from start_on(chat, origin)
+                return
+        except Refusal as refusal:
+            way_out = _("Your rows are kept: /load with options reads them again; /new drops them.")
+            raise Refusal(sentences(str(refusal), way_out)) from None
+        line, reason = min(origin.file.broken.items())
+        chat.loading = self._replace(retyping=line)
+        row = clipped(" ".join(self.lines[line - 1].split()), 40)
+        message = _("Line {line} ({row}) does not fit the table: {reason}.")
+        yield Error(message.format(line=line, row=row, reason=reason))
+
+    def stop(self, chat: Context) -> Replies:
+        """The previous dataset stays."""
+        yield Note(_("Dropped the table. Nothing else has changed."))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from knn_repl.datasets.options import READ_OPTIONS, read_options
+from knn_repl.files import permitted
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal, suggest
 from knn_repl.wording import clipped
@@ -84,7 +85,7 @@ def card_texts() -> list[str]:
 
 def read_toml(path: Path) -> dict[str, Any]:
     """A card or lesson file as plain data."""
-    if not path.is_file() or path.stat().st_size > 2_000_000:
+    if not permitted(path).is_file() or path.stat().st_size > 2_000_000:
         message = _("There is no TOML file {name} of up to 2 MB. Check the path.")
         raise Refusal(message.format(name=path.name))
     try:

@@ -2,14 +2,16 @@
 
 import math
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from knn_repl.core.arrays import NARROW, Flags, Floats, Ints, slices
 from knn_repl.datasets import selection
 from knn_repl.datasets.cards import FeatureCard
-from knn_repl.datasets.columns import Column
+from knn_repl.datasets.reading.columns import Column
+from knn_repl.datasets.reading.datafile import DataFile
+from knn_repl.datasets.reading.inputs import Frame, is_frame
 from knn_repl.datasets.opening import Origin, open_table
 from knn_repl.datasets.row_names import RowNames
 from knn_repl.language import Term, _
@@ -77,6 +79,11 @@ class Dataset(NamedTuple):
         return self.origin
 
     @property
+    def file(self) -> DataFile:
+        """All of the table's columns and rows, in use or not."""
+        return self.origin.file
+
+    @property
     def is_regression(self) -> bool:
         """Whether the answer is a number, not a class."""
         return not self.classes
@@ -95,12 +102,12 @@ class Dataset(NamedTuple):
     def label_unit(self) -> str:
         """The unit of the targets, if the table or its card gives one."""
         card = self.origin.cards.get(self.label, FeatureCard())
-        return (self.origin.table.unit(self.label) or card.unit) if self.is_regression else ""
+        return (self.file.unit(self.label) or card.unit) if self.is_regression else ""
 
     @property
     def decimal(self) -> str:
         """A comma, if any feature is written with a decimal comma."""
-        columns = (self.origin.table.columns[feature.column] for feature in self.features)
+        columns = (self.file.columns[feature.column] for feature in self.features)
         return "," if any(column.decimal == "," for column in columns) else "."
 
     @property
@@ -118,7 +125,7 @@ class Dataset(NamedTuple):
     @property
     def questions(self) -> Ints:
         """The lines of the rows that have no label. They do not vote, but can be answered."""
-        return self.left_out.get(selection.NO_LABEL, self.lines[:0])
+        return self.left_out.get(selection.QUESTION, self.lines[:0])
 
     def class_counts(self) -> dict[str, int]:
         """The rows of each class, commonest first."""
@@ -140,9 +147,11 @@ class Dataset(NamedTuple):
 
     def values_on(self, line: int) -> Floats:
         """The features of the row on a line, whether it votes or is a question."""
-        table = self.origin.table
-        row = table.lines.searchsorted(line)
-        return np.array([table.columns[feature.column].values[row] for feature in self.features])
+        return self.rows_on(np.array([line])).ravel()
+
+    def rows_on(self, lines: Ints) -> Floats:
+        """The features of the rows on some lines, in the file's order."""
+        return self.file.matrix([own.column for own in self.features], np.isin(self.file.lines, lines))
 
     @property
     def name_header(self) -> str:
@@ -181,9 +190,9 @@ class Dataset(NamedTuple):
         return build_dataset(self.origin, self.label, missing)
 
 
-def load(path: str | Path, **options: str) -> Dataset:
-    """Read a file in one call, with the options of /load and missing="fill" if wanted."""
-    origin = open_table(Path(path), options)
+def load(path: str | Path | Any, **options: str) -> Dataset:
+    """Read a file or a pandas DataFrame, with the options of /load and missing="fill" if wanted."""
+    origin = open_table(Frame("DataFrame", path) if is_frame(path) else Path(path), options)
     if origin.label is None:
         message = _("Name the label with label=: one of {columns}.")
         raise Refusal(message.format(columns=listing(origin.columns)))
@@ -193,11 +202,11 @@ def load(path: str | Path, **options: str) -> Dataset:
 def build_dataset(origin: Origin, label: int, missing: str) -> Dataset:
     """Take the features and the voting rows out of a table."""
     missing = {True: "fill", False: "skip"}.get(missing, missing)  # type: ignore[call-overload]
-    table, answers = origin.table, selection.read_label(origin, label)
+    file, answers = origin.file, selection.read_label(origin, label)
     class_column, unwanted = selection.choose_classes(origin, label, answers)
     roles = selection.choose_roles(origin, label, answers, class_column)
-    keep, left_out = selection.choose_rows(origin, roles.features, answers, unwanted, missing)
-    rows = stack([table.columns[column].values for column in roles.features], keep)
+    keep, left_out = selection.choose_rows(origin, label, answers, roles.features, unwanted, missing)
+    rows = file.matrix(roles.features, keep)
     known, nothing = answers.values[keep], np.empty(0)
     labels, classes = _classes_in_use(known if answers.words else nothing, answers.words or [])
     return Dataset(
@@ -209,7 +218,7 @@ def build_dataset(origin: Origin, label: int, missing: str) -> Dataset:
         labels=labels,
         classes=origin.words(classes),
         targets=nothing if answers.words else known,
-        lines=table.lines[keep],
+        lines=file.lines[keep],
         row_names=RowNames(origin, roles.names),
         missing=missing,
         left_out=left_out,
@@ -238,7 +247,7 @@ def _classes_in_use(codes: Floats, words: list[str]) -> tuple[Ints, list[str]]:
 def _features(origin: Origin, chosen: list[int], rows: Floats) -> list[Feature]:
     features = []
     for column, low, high in zip(chosen, np.fmin.reduce(rows), np.fmax.reduce(rows), strict=True):
-        name, words = origin.columns[column], origin.table.columns[column].words
+        name, words = origin.columns[column], origin.file.columns[column].words
         if np.isnan(low):
             message = _("{name} has no values in the rows that are left. Leave it out.")
             raise Refusal(message.format(name=clipped(name)))

@@ -7,15 +7,17 @@ from typing import NamedTuple
 from knn_repl.core.arrays import Progress, no_progress
 from knn_repl.core.rules import CHOICES
 from knn_repl.datasets.cards import Card, FeatureCard, built_in_cards, read_card, translatable
-from knn_repl.datasets.guesses import guess_label
+from knn_repl.datasets.guesses import label_candidates
 from knn_repl.datasets.options import READ_OPTIONS, Hints, names, read_options
 from knn_repl.datasets.spelling import find, position
-from knn_repl.datasets.table import Table
+from knn_repl.datasets.reading.datafile import DataFile
+from knn_repl.datasets.reading.inputs import Input, Typed
+from knn_repl.files import permitted
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal, suggest
 from knn_repl.wording import clipped, listing
 
-Source = str | Path  # a built-in dataset's name, or the path of a table or a card
+Source = str | Input  # a built-in name, the path of a table or a card, typed text or a DataFrame
 
 
 class Origin(NamedTuple):
@@ -24,11 +26,16 @@ class Origin(NamedTuple):
     source: Source
     options: Mapping[str, str]  # of /load, as they were typed
     card: Card
-    table: Table
+    file: DataFile
     columns: list[str]  # their names
     label: int | None = None  # the column to predict; None until the user says which
     features: list[int] | None = None  # None leaves the choice to the card and the guesses
     cards: Mapping[int, FeatureCard] = {}  # by column
+
+    @property
+    def table(self) -> DataFile:
+        """Now called file."""
+        return self.file
 
     @property
     def built_in(self) -> bool:
@@ -38,7 +45,7 @@ class Origin(NamedTuple):
     @property
     def name(self) -> str:
         """What messages call it."""
-        return self.source if isinstance(self.source, str) else self.table.name
+        return self.source if isinstance(self.source, str) else self.file.name
 
     @property
     def caption(self) -> str:
@@ -67,30 +74,34 @@ def open_table(source: Source, given: Mapping[str, str], report: Progress = no_p
     """Read a table with its card. `given` holds the options of /load."""
     if "label" in given and "target" in given and "classes" not in given:
         raise Refusal(_("Give label to predict a class or target to estimate a number, not both."))
-    card, path = _card_and_file(source)
+    card, what = _card_and_input(source)
     card = _borrowed_card(given["like"], card) if "like" in given else card
-    expected = (*card.features, *filter(None, [card.label, card.target]))
-    options = read_options(_reading_options(card, given))._replace(hints=Hints(expected))
-    table = Table(path, options, report)
-    if len(table.names) < 2:
+    named = (card.label, card.target, given.get("label"), given.get("target"))
+    hints = Hints((*card.features, *(name for name in named if name and not name.isdecimal())))
+    file = DataFile(what, read_options(_reading_options(card, given))._replace(hints=hints), report)
+    if len(file.names) < 2:
         message = _(
             "{name} has only one column, and a feature and a label need two. "
             "If its cells were not split, name the separator with sep=."
         )
-        raise Refusal(message.format(name=table.name))
-    origin = Origin(source, given, card, table, table.names)
-    return _with_card(_with_options(origin._replace(columns=origin.words(table.names))))
+        raise Refusal(message.format(name=file.name))
+    origin = Origin(source, given, card, file, file.names)
+    return _with_card(_with_options(origin._replace(columns=origin.words(file.names))))
 
 
 def reopen(origin: Origin, given: Mapping[str, str], report: Progress = no_progress) -> Origin:
-    """Read the same table again. Earlier options stay, unless a new one contradicts them."""
-    outdated = {"label", "target"} if given.keys() & {"label", "target"} else set()
-    outdated |= {"classes"} if "label" in given else set()
-    kept = {key: value for key, value in origin.options.items() if key not in outdated}
-    again = open_table(origin.source, {**kept, **given}, report)
+    """Read the same table again, with more options. A new label stops being a feature."""
+    again = open_table(origin.source, merged_options(origin.options, given), report)
     if again.features and "features" not in given:
         return again._replace(features=[c for c in again.features if c != again.label] or None)
     return again
+
+
+def merged_options(earlier: Mapping[str, str], given: Mapping[str, str]) -> dict[str, str]:
+    """Earlier options stay, unless a new one contradicts them."""
+    outdated = {"label", "target"} if given.keys() & {"label", "target"} else set()
+    outdated |= {"classes"} if "label" in given else set()
+    return {**{key: value for key, value in earlier.items() if key not in outdated}, **given}
 
 
 def columns_named(parts: list[str], columns: list[str]) -> list[int]:
@@ -110,10 +121,12 @@ def _reading_options(card: Card, given: Mapping[str, str]) -> dict[str, str]:
     return {key: value for key, value in {**card.read, **given}.items() if key in READ_OPTIONS}
 
 
-def _card_and_file(source: Source) -> tuple[Card, Path]:
+def _card_and_input(source: Source) -> tuple[Card, Input]:
+    if not isinstance(source, str | Path):  # an exercise on paper starts with no scaling
+        return Card(scale="none") if isinstance(source, Typed) else Card(), source
     if isinstance(source, Path) and source.suffix.lower() != ".toml":
         beside = source.parent / f"{source.stem}.toml"
-        card = _own_card(beside) if beside.is_file() else Card()
+        card = _own_card(beside) if permitted(beside).is_file() else Card()
         return (card if card.file in ("", source.name) else Card()), source
     card = built_in_cards()[source] if isinstance(source, str) else _own_card(source)
     assert card.path is not None
@@ -153,7 +166,7 @@ def _with_card(origin: Origin) -> Origin:
     """Find the columns that the card speaks of."""
     card, columns = origin.card, origin.columns
     numbered = all(name in columns or name.isdecimal() for name in card.features)
-    if not origin.table.layout.has_header and not numbered:
+    if not origin.file.has_header and not numbered:
         origin = origin._replace(columns=_names_by_position(origin))
     if origin.label is None and (name := card.label or card.target):
         if "like" in origin.options:
@@ -166,7 +179,7 @@ def _with_card(origin: Origin) -> Origin:
 
 
 def _label_so_far(origin: Origin) -> int:
-    return guess_label(origin.table) if origin.label is None else origin.label
+    return label_candidates(origin.file)[0] if origin.label is None else origin.label
 
 
 def _names_by_position(origin: Origin) -> list[str]:

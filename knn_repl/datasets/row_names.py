@@ -1,43 +1,31 @@
 """The rows' names, and how to find a row by its line or its name."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
 
 from knn_repl.core.arrays import Ints
-from knn_repl.datasets.numbers import is_number, parse_number
+from knn_repl.datasets.reading.numbers import is_number, parse_number
 from knn_repl.datasets.opening import Origin
-from knn_repl.datasets.selection import NO_LABEL
+from knn_repl.datasets.selection import QUESTION
 from knn_repl.datasets.spelling import fold, word_codes
 from knn_repl.language import _
 from knn_repl.refusal import Refusal, suggest
 from knn_repl.wording import clipped, format_number, listing
 
 
-class RowNames(NamedTuple):
+class RowNames:
     """One column of a table, used as names. With no column, rows go only by their lines."""
 
-    origin: Origin
-    column: int | None
-
-    @property
-    def header(self) -> str:
-        """The column's name."""
-        return "" if self.column is None else self.origin.columns[self.column]
-
-    @property
-    def words(self) -> list[str]:
-        """The different names, unless they are numbers."""
-        return [] if self.column is None else self.origin.table.columns[self.column].words or []
+    def __init__(self, origin: Origin, column: int | None) -> None:
+        self.lines = origin.file.lines
+        self.header = "" if column is None else origin.columns[column]
+        self.values = np.empty(0) if column is None else origin.file.columns[column].values
+        self.words = [] if column is None else origin.words(origin.file.columns[column].words or [])
 
     def cell(self, line: int) -> str:
         """What the column holds on a line."""
-        if self.column is None:
-            return ""
-        table = self.origin.table
-        value = table.columns[self.column].values[table.lines.searchsorted(line)]
-        if np.isnan(value):
+        if not self.header or np.isnan(value := self.values[self.lines.searchsorted(line)]):
             return ""
         return self.words[int(value)] if self.words else format_number(value)
 
@@ -48,13 +36,13 @@ class RowNames(NamedTuple):
 
     def find(self, text: str, voting: Ints, left_out: Mapping[str, Ints]) -> int:
         """A number is a line, if a row is on that line. Anything else is a name."""
-        text, lines = text.strip(), self.origin.table.lines
-        is_line = text.isdecimal() and len(text) < 10 and int(text) in lines
+        text = text.strip()
+        is_line = text.isdecimal() and len(text) < 10 and int(text) in self.lines
         found = [int(text)] if is_line else self._lines_named(text)
         if not found:
             raise self._no_such_row(text, voting)
         reasons = {n: why for why, own in left_out.items() for n in own[np.isin(own, found)]}
-        usable = [line for line in found if reasons.get(line, NO_LABEL) == NO_LABEL]
+        usable = [line for line in found if reasons.get(line, QUESTION) == QUESTION]
         if not usable:
             message = _("Line {line} is left out ({reason}). /rows shows the rows in use.")
             raise Refusal(message.format(line=found[0], reason=reasons[found[0]]))
@@ -64,12 +52,11 @@ class RowNames(NamedTuple):
         return usable[0]
 
     def _lines_named(self, text: str) -> list[int]:
-        if self.column is None:
+        if not self.header:
             return []
-        table = self.origin.table
         for name in (text, fold(text).removeprefix(fold(self.header).rstrip(".")).lstrip(". ")):
             value = word_codes([name], self.words)[0] if self.words else parse_number(name)
-            if len(lines := table.lines[table.columns[self.column].values == value]):
+            if len(lines := self.lines[self.values == value]):
                 return list(map(int, lines))
         return []
 

@@ -3,12 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from knn_repl.analysis.summary import DatasetSummary
-from knn_repl.datasets.selection import BROKEN, INCOMPLETE, NO_LABEL, OTHER_CLASS
-from knn_repl.language import _, ngettext
+from knn_repl.analysis.summary import DatasetSummary, class_list
+from knn_repl.datasets.selection import BROKEN, INCOMPLETE, NO_LABEL, OTHER_CLASS, QUESTION
+from knn_repl.language import Term, _, ngettext
 from knn_repl.replies import Record
 from knn_repl.views.lines import Lines, prose
 from knn_repl.wording import clipped, format_number, format_value, listing, sentences
+
+SEPARATED = {
+    "comma": Term("comma-separated"),
+    "tab": Term("tab-separated"),
+    "semicolon": Term("semicolon-separated"),
+    "pipe": Term("pipe-separated"),
+    "space": Term("space-separated"),
+}
 
 
 def show(summary: DatasetSummary, width: int) -> Lines:
@@ -36,22 +44,19 @@ def _source(summary: DatasetSummary) -> str:
 
 
 def _reading(name: str, reading: Record) -> str:
-    facts = [reading["encoding"]]
-    facts += [f"{reading['separator']}-separated"] if reading["separator"] else []
-    facts += [
-        f"decimal {reading['decimal']}",
-        "with a header" if reading["header"] else "no header",
+    separator = reading["separator"]
+    facts = [
+        reading["encoding"],
+        reading["sheet"] and _("sheet {name}").format(name=reading["sheet"]),
+        separator and SEPARATED.get(separator, _("separated by {mark}").format(mark=separator)),
+        _("decimal comma") if reading["decimal"] == "comma" else _("decimal point"),
+        _("with a header") if reading["header"] else _("no header"),
     ]
-    if lines := reading["passed_over"]:
-        facts.append(f"passing over line{'s' * (len(lines) > 1)} {listing(lines, 4, 'and')}")
-    guessed = reading["encoding"].startswith(("EUC", "GBK", "Shift", "Windows"))
-    way_out = " If words look garbled, try encoding=utf-8 or another." if guessed else ""
-    return f"Read {name}: {', '.join(facts)}.{way_out}"
+    return _("Read {name}: {facts}.").format(name=name, facts=listing(list(filter(None, facts))))
 
 
 def _classes(summary: DatasetSummary) -> str:
-    form = "{} ({:,})" if any(str(name)[-1].isdigit() for name in summary.classes) else "{} {:,}"
-    classes = listing([form.format(*own) for own in summary.classes.items()], 10)
+    classes = class_list(summary.classes, 10)
     message = ngettext(
         "{n:,} row, by {label}: {classes}.", "{n:,} rows, by {label}: {classes}.", summary.rows
     )
@@ -102,7 +107,9 @@ def _filled(summary: DatasetSummary) -> str:
     if not summary.filled:
         return ""
     columns = [
-        ngettext("{name} = {value} ({n:,} row)", "{name} = {value} ({n:,} rows)", own["rows"]).format(
+        ngettext(
+            "{name} = {value} ({n:,} row)", "{name} = {value} ({n:,} rows)", own["rows"]
+        ).format(
             name=clipped(name, 24), value=clipped(format_value(own["value"], 6), 16), n=own["rows"]
         )
         for name, own in sorted(summary.filled.items(), key=lambda item: -item[1]["rows"])
@@ -115,7 +122,7 @@ def _filled(summary: DatasetSummary) -> str:
 
 def _left_out(summary: DatasetSummary, reason: str) -> str:
     n, lines = summary.left_out[reason]["rows"], summary.left_out[reason]["lines"]
-    if reason == NO_LABEL:
+    if reason == QUESTION:
         message = ngettext(
             "{n:,} row has no {label}, so it is a question and does not vote: {lines}. "
             "Type row {first} to answer it.",
@@ -125,12 +132,20 @@ def _left_out(summary: DatasetSummary, reason: str) -> str:
         )
     elif reason == OTHER_CLASS:
         message = ngettext(
-            "{n:,} row of another class is left out.", "{n:,} rows of other classes are left out.", n
+            "{n:,} row of another class is left out.",
+            "{n:,} rows of other classes are left out.",
+            n,
         )
     elif reason == BROKEN:
         message = ngettext(
             "{n:,} row left out, not a row of the table: line {lines}.",
             "{n:,} rows left out, not a row of the table: lines {lines}.",
+            n,
+        )
+    elif reason == NO_LABEL:
+        message = ngettext(
+            "{n:,} row left out, no label: line {lines}.",
+            "{n:,} rows left out, no label: lines {lines}.",
             n,
         )
     elif reason == INCOMPLETE:
@@ -146,7 +161,7 @@ def _left_out(summary: DatasetSummary, reason: str) -> str:
             "{n:,} rows left out, no values: lines {lines}.",
             n,
         )
-    where = listing(summary.questions if reason == NO_LABEL else lines)
+    where = listing(summary.questions if reason == QUESTION else lines)
     where = _("{items} and more").format(items=where) if n > len(lines) else where
     columns = listing(summary.incomplete, 4, "or")
     return message.format(n=n, lines=where, first=lines[0], label=summary.label, columns=columns)

@@ -1,4 +1,4 @@
-"""/load: choose a dataset."""
+"""/load and /table: choose a dataset, or type one."""
 
 import os
 import re
@@ -6,10 +6,12 @@ import re
 from knn_repl.chat.arguments import Arguments
 from knn_repl.chat.command import LABEL, READING, Option, command
 from knn_repl.chat.context import Context
-from knn_repl.chat.loading import LabelQuestion, start_on
+from knn_repl.chat.loading import LabelQuestion, TypedTable, start_on
 from knn_repl.chat.welcome import dataset_menu
 from knn_repl.datasets.cards import DATA, built_in_cards
-from knn_repl.datasets.opening import Source, open_table, reopen
+from knn_repl.datasets.opening import Source, merged_options, open_table, reopen
+from knn_repl.datasets.options import read_options
+from knn_repl.datasets.reading.inputs import Frame
 from knn_repl.language import Term, _
 from knn_repl.refusal import suggest
 from knn_repl.replies import Note, Replies
@@ -22,6 +24,7 @@ COLUMNS = LABEL | {
     "classes": Option(Term("load only the rows of these classes: a,b")),
     "like": Option(Term("apply a built-in card to your file"), ("<dataset>",)),
 }
+TYPED_READING = ("sep", "decimal", "header", "skip", "text", "number", "case", "keep")
 
 
 @command(
@@ -41,6 +44,8 @@ def load(chat: Context, arguments: Arguments) -> Replies:
     if arguments.words:
         source = _source(chat, arguments.path())
         yield from start_on(chat, open_table(source, arguments.options, chat.report))
+    elif arguments.options and isinstance(typed := chat.loading, TypedTable):
+        yield from typed._replace(options=merged_options(typed.options, arguments.options)).read(chat)
     elif arguments.options:
         last = chat.loading if isinstance(chat.loading, LabelQuestion) else chat.state.dataset
         yield from start_on(chat, reopen(last.origin, arguments.options, chat.report))
@@ -49,8 +54,29 @@ def load(chat: Context, arguments: Arguments) -> Replies:
         yield from map(Note, dataset_menu())
 
 
+@command(
+    "table",
+    "[options]",
+    Term("type or paste a small table"),
+    Term(
+        "Type one row on each line, or paste the table from a spreadsheet, a PDF or Markdown. An "
+        "empty line ends it. A row whose label is ? is a question, which row N answers. Values "
+        "are not scaled at first, as on paper."
+    ),
+    most_words=0,
+    options=COLUMNS | {name: READING[name] for name in TYPED_READING if name in READING},
+)
+def table(chat: Context, arguments: Arguments) -> Replies:
+    """Start taking the lines of a table."""
+    read_options(arguments.options)  # a wrong one is refused before any row is typed
+    chat.loading = TypedTable(arguments.options)
+    yield from ()
+
+
 def _source(chat: Context, typed: str) -> Source:
-    """A built-in dataset by name or number, or else a file."""
+    """A notebook's DataFrame, a built-in dataset by name or number, or else a file."""
+    if (frame := chat.files.frame(typed)) is not None:
+        return Frame(typed, frame)
     names = list(built_in_cards())
     by_number = {str(number): name for number, name in enumerate(names, 1)}
     if (name := by_number.get(typed, typed.lower())) in names:
