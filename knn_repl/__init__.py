@@ -1,3 +1,10 @@
 """Learn k-nearest-neighbour classification by talking to a classifier."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
+
+
+def load_ipython_extension(shell: object) -> None:
+    """A notebook calls this for %load_ext knn_repl."""
+    from knn_repl.consoles.notebook import register
+
+    register(shell)

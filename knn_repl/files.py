@@ -48,6 +48,7 @@ class Files:
         places = [folder / name for name in _readings(typed) for folder in self.folders]
         usual = places[0]
         if typed in self.handed_in:
+            usual = next((path for path in places if not _is_permitted(path)), usual)
             places.append(self.folders[0] / PureWindowsPath(typed.replace("\\ ", " ")).name)
         if self.sandbox:
             places.insert(0, self.target(typed))

@@ -1,140 +1,113 @@
-"""--check: replay transcripts, the conversations in Markdown pages, and lessons."""
+"""Check one file: a transcript, the conversations in a Markdown page, or a lesson."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
 from knn_repl.chat.conversation import Conversation
-from knn_repl.chat.lessons.running import rehearse
-from knn_repl.chat.lessons.script import read_lesson
-from knn_repl.consoles.replay import Failure, Mark, Replay
-from knn_repl.datasets.source import decode, read_bytes
-from knn_repl.files import Files, write_atomically
+from knn_repl.chat.lesson import rehearse
+from knn_repl.consoles import recorded
+from knn_repl.consoles.recorded import Mark
+from knn_repl.consoles.replay import OtherEdition, Replay
+from knn_repl.consoles.response import speaking
+from knn_repl.consoles.transcript import HEADER
+from knn_repl.datasets.cards import DATA
+from knn_repl.datasets.reading.inputs import decode, read_bytes
+from knn_repl.files import Files, permitted, reading_only, write_atomically
+from knn_repl.language import Term, _, current_language, ngettext
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Error, Note, Reply, Table
-from knn_repl.views.jsonl import json_lines
-from knn_repl.views.lines import plain
-from knn_repl.views.text import text_lines
-from knn_repl.wording import counted, listing
+from knn_repl.teaching.lessons.script import read_lesson
+from knn_repl.wording import clipped, listing
 
 MOST_BYTES = 20_000_000
 MOST_FAILURES = 3  # shown for one file; later ones often follow from the first
 BLOCK = re.compile(r"(?ms)^```knn\n(.*?)^```$")
-TELLTALE = re.compile(rb"(?m)^[\x80-\xff]{0,3}(# knn_repl transcript|dataset>|\[\[step\]\])")
 
 
 class Result(NamedTuple):
     """How one file fared."""
 
-    summary: str
-    problems: list[str]
-    marks: list[Mark]
+    summary: str = ""
+    problems: Sequence[str] = ()
+    marks: Sequence[Mark] = ()
 
 
-def run_checks(names: list[str], update: bool, as_json: bool) -> int:
-    """Report on every file, and return the exit status."""
-    failed = False
-    for reply in _report(names, update):
-        failed |= isinstance(reply, Error)
-        for line in json_lines([reply]) if as_json else map(plain, text_lines(reply, 80)):
-            print(line, flush=True)
-    return int(failed)
+def failure(path: Path, cause: str) -> Result:
+    """The result of a file that could not be checked."""
+    return Result(problems=[_("FAILED {path}: {cause}").format(path=path, cause=cause)])
 
 
-def _report(names: list[str], update: bool) -> Iterator[Reply]:
-    results = {}
-    for name in names:
-        paths = _files_in(Path(name)) if Path(name).is_dir() else [Path(name)]
-        if not paths:
-            yield Error(f"FAILED {name}: there is no transcript or lesson in this folder.")
-        for path in paths:
-            result = results[path] = check_file(path, update)
-            yield from map(Error, result.problems)
-            if not result.problems:
-                yield Note(f"ok {path}: {result.summary}")
-    yield from _score_table(results)
-    failed = sum(bool(result.problems) for result in results.values())
-    passed = len(results) - failed
-    yield Note(f"Checked {counted(len(results), 'file')}: {passed} passed, {failed} failed.")
-
-
-def _score_table(results: dict[Path, Result]) -> Iterator[Table]:
-    rows = []
-    for path, result in results.items():
-        for score, replay in result.marks:
-            marks, finished = f"{score.right}/{score.total}", "yes" if score.finished else "no"
-            rows.append([path.name, score.lesson, marks, finished, replay])
-    if rows:
-        headers = ["file", "lesson", "score", "finished", "replay"]
-        yield Table("scores", "Scores, worked out again from the typed answers:", headers, rows)
-
-
-def _files_in(folder: Path) -> list[Path]:
-    """The files that are meant for checking, so that data and cards may lie among them."""
-    names = (path.relative_to(folder) for path in sorted(folder.rglob("*")))
-    shown = (name for name in names if not any(part.startswith(".") for part in name.parts))
-    return [folder / name for name in shown if _is_meant(folder / name)]
-
-
-def _is_meant(path: Path) -> bool:
-    if not path.is_file() or path.suffix == ".py":
-        return False
+def check_file(path: Path, update: bool = False, folder: Path | None = None) -> Result:
+    """A file that was found in a folder may read nothing outside it but the built-in data."""
     try:
-        with path.open("rb") as file:
-            start = file.read(200_000).replace(b"\0", b"")
-    except OSError:
-        return False
-    return bool(re.search(rb"(?m)^```knn" if path.suffix == ".md" else TELLTALE, start))
-
-
-def check_file(path: Path, update: bool = False) -> Result:
-    """Check a lesson, a transcript, or every ```knn block of a Markdown page."""
-    try:
-        if path.suffix.lower() == ".toml":
-            score = rehearse(read_lesson(path), Conversation(Files(path.parent)))
-            return Result(f"every step plays, with {counted(score.total, 'question')}", [], [])
-        return _check_text(path, update)
+        with reading_only(folder, DATA) if folder else nullcontext():
+            data = read_bytes(permitted(path), MOST_BYTES)
+            if path.suffix.lower() == ".toml" and not data.startswith(HEADER.encode()):
+                return _check_lesson(path)
+            text = decode(path.name, data).text.replace("\r\n", "\n")
+            return _check_text(path, text, update)
     except Refusal as refusal:
-        return Result("", [f"FAILED {path}: {refusal}"], [])
+        return failure(path, str(refusal))
 
 
-def _check_text(path: Path, update: bool) -> Result:
-    text = decode(path.name, read_bytes(path, MOST_BYTES), "utf-8")[0].replace("\r\n", "\n")
-    spans = (
-        [block.span(1) for block in BLOCK.finditer(text)] if path.suffix.lower() == ".md" else []
+def _check_lesson(path: Path) -> Result:
+    chat = Conversation(Files(path.parent))
+    chat.language = current_language()
+    with speaking(chat.language):
+        n = rehearse(read_lesson(path), chat).total
+    message = ngettext(
+        "every step plays, with {n:,} question", "every step plays, with {n:,} questions", n
     )
-    spans = spans or [(0, len(text))]
-    replays = [
-        Replay(text[a:b].removesuffix("\n").split("\n"), path.parent, text.count("\n", 0, a) + 1)
-        for a, b in spans
-    ]
+    return Result(message.format(n=n))
+
+
+def _check_text(path: Path, text: str, update: bool) -> Result:
+    is_page = path.suffix.lower() == ".md" and not text.startswith(HEADER)
+    spans = [block.span(1) for block in BLOCK.finditer(text) if is_page] or [(0, len(text))]
+    try:
+        replays = [_replay(path, text, start, end) for start, end in spans]
+    except OtherEdition:
+        scores = recorded.recorded_scores(text.split("\n"))
+        summary = _(
+            "it is from an earlier or later edition of a lesson, so it was not replayed, and "
+            "its scores are as recorded"
+        )
+        return Result(summary, marks=recorded.marks(scores, Term("as recorded")))
     stale = (replay.failures or replay.changed_files or not replay.checked for replay in replays)
     if update and any(stale):
         for (start, end), replay in reversed(list(zip(spans, replays, strict=True))):
             text = text[:start] + "".join(f"{line}\n" for line in replay.updated) + text[end:]
         write_atomically(path, text.encode())
-        return _check_text(path, update=False)._replace(summary="updated")
-    problems = [problem for replay in replays for problem in _problems(path, replay)]
-    checked = counted(sum(replay.checked for replay in replays), "line")
-    return Result(f"{checked} checked", problems, [m for replay in replays for m in replay.marks])
+        return _check_text(path, text, update=False)._replace(summary=_("updated"))
+    n = sum(replay.checked for replay in replays)
+    return Result(
+        ngettext("{n:,} line checked", "{n:,} lines checked", n).format(n=n),
+        [problem for replay in replays for problem in _problems(path, replay)],
+        [mark for replay in replays for mark in replay.marks],
+    )
+
+
+def _replay(path: Path, text: str, start: int, end: int) -> Replay:
+    lines = text[start:end].removesuffix("\n").split("\n")
+    return Replay(lines, path.parent, first_line=text.count("\n", 0, start) + 1)
 
 
 def _problems(path: Path, replay: Replay) -> Iterator[str]:
-    for failure in replay.failures[:MOST_FAILURES]:
-        yield from _described(path, failure)
-    if len(replay.failures) > MOST_FAILURES:
-        yield f"  and {counted(len(replay.failures) - MOST_FAILURES, 'more difference')}"
+    for line, expected, actual in replay.failures[:MOST_FAILURES]:
+        yield _("FAILED {path}:{line}").format(path=path, line=line)
+        yield "  " + _("expected: {text}").format(text=expected)
+        yield "  " + _("actual:   {text}").format(text=actual)
+    if (n := len(replay.failures) - MOST_FAILURES) > 0:
+        more = ngettext("and {n:,} more difference", "and {n:,} more differences", n)
+        yield "  " + more.format(n=n)
     if replay.failures and replay.changed_files:
-        changed = listing(replay.changed_files)
-        yield f"  Likely cause: {changed} has changed or gone since this was saved."
+        cause = _("Likely cause: {names} has changed or gone since this was saved.")
+        yield "  " + cause.format(names=listing(list(dict.fromkeys(replay.changed_files))))
+    elif replay.failures and replay.is_older:
+        cause = _("Likely cause: an earlier version ({version}) saved this. Run --update.")
+        yield "  " + cause.format(version=clipped(str(replay.version), 20))
     if not replay.failures and not replay.checked:
-        yield f"FAILED {path}: it checks nothing. Keep a line of a reply in it, or run --update."
-
-
-def _described(path: Path, failure: Failure) -> list[str]:
-    return [
-        f"FAILED {path}:{failure.line}",
-        f"  expected: {failure.expected}",
-        f"  actual:   {failure.actual}",
-    ]
+        cause = _("it checks nothing. Keep a line of a reply in it, or run --update.")
+        yield from failure(path, cause).problems

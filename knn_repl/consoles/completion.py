@@ -10,7 +10,7 @@ from prompt_toolkit.document import Document
 from knn_repl.chat.command import Command
 from knn_repl.chat.commands import all_commands, command_named
 from knn_repl.chat.conversation import Conversation
-from knn_repl.datasets.cards import DATA, built_in_cards
+from knn_repl.datasets.cards import built_in_cards
 from knn_repl.wording import visible
 
 LAST_WORD = re.compile(r"""(?:([a-z]+)=)?(?:[^\s"]*,)?("[^"]*|[^\s",]*)$""")
@@ -65,7 +65,9 @@ class ChatCompleter(Completer):
             case "<command>":
                 return all_commands()
             case "<lesson>":
-                return (path.stem.partition("-")[2] for path in sorted(DATA.glob("lessons/*.toml")))
+                from knn_repl.teaching.lessons.script import built_in_lessons
+
+                return built_in_lessons()
             case "<column>":
                 return opened.table.names if opened else ()
             case "<feature>":

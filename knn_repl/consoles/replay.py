@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from knn_repl.chat.conversation import Conversation
-from knn_repl.consoles.session import INTERRUPT, Session
-from knn_repl.consoles.transcript import FACT, FORMAT, HEADER, PROMPT, as_written
+from knn_repl.consoles import recorded
+from knn_repl.consoles.recorded import FACT, FIRST_VERSION, PROMPT, Mark
+from knn_repl.consoles.response import speaking
+from knn_repl.consoles.session import Session
+from knn_repl.consoles.transcript import HEADER, INTERRUPT, VERSION, as_written, score_entries
 from knn_repl.files import Files
-from knn_repl.refusal import Refusal
-from knn_repl.replies import Error, Score
+from knn_repl.language import Term
+from knn_repl.replies import Error, Reply
 from knn_repl.views.lines import plain
-from knn_repl.wording import clipped
-
-KINDS = (("{",), ("Verdict", "Tie"))  # how the lines begin that may take each other's place
 
 
 class Failure(NamedTuple):
@@ -26,11 +26,8 @@ class Failure(NamedTuple):
     actual: str
 
 
-class Mark(NamedTuple):
-    """A lesson's score, and how its part of the transcript replayed."""
-
-    score: Score
-    replay: str
+class OtherEdition(Exception):
+    """The transcript's answers belong to questions that the built-in lesson no longer asks."""
 
 
 class Replay:
@@ -42,16 +39,18 @@ class Replay:
         self.marks: list[Mark] = []
         self.updated: list[str] = []  # the transcript, with what failed put right
         self.changed_files: list[str] = []
+        self.version = recorded.version_of(lines)
+        self.is_older = recorded.is_earlier(self.version)
         self._checksums: dict[str, int] = {}  # where each file's checksum stands in `updated`
-        self._expected_files: set[str] = set()  # those that the next typed line should read
-        self._scores: list[Score] = []  # in the reply that is yet to be compared
+        self._replies: list[Reply] = []  # that are yet to be compared
+        self._headlines: list[str] = []  # those of their lines that give a verdict or a tie
         self._faults = (0, 0)  # how many failures and changed files earlier lessons account for
         self._fill = not any(self._is_expectation(line) for line in lines)
-        with tempfile.TemporaryDirectory() as sandbox:
-            self.session = Session(Conversation(Files(folder, sandbox=Path(sandbox))))
+        language = recorded.language_of(lines)
+        with tempfile.TemporaryDirectory() as sandbox, speaking(language):
+            self.session = Session(Conversation(Files(folder, sandbox=Path(sandbox))), language)
             self._run(list(enumerate(lines, first_line)))
-        if activity := self.session.chat.activity:
-            self._mark([r for r in activity.stop(self.session.chat) if isinstance(r, Score)])
+            self._mark(self.session.unfinished())
 
     @staticmethod
     def _is_expectation(line: str) -> bool:
@@ -86,7 +85,7 @@ class Replay:
         """A default in brackets may be left out, like any line."""
         written, prompt = line.removesuffix(typed).rstrip(), self.session.prompt.rstrip()
         if self.session.chat.finished:
-            self.failures.append(Failure(number, line, "(the conversation has ended)"))
+            self.failures.append(Failure(number, line, Term("(the conversation has ended)")))
         elif written not in (prompt, re.sub(r" \[.*\]>$", ">", prompt)):
             self.failures.append(Failure(number, written, prompt))
             line = f"{prompt} {typed}".rstrip(" ")
@@ -96,24 +95,27 @@ class Replay:
         """The lines that come back, and the refusal if there is one."""
         chat, known = self.session.chat, len(self.session.chat.files.facts)
         response = self.session.interrupt() if typed == INTERRUPT else self.session.send(typed)
-        chat.replayed_progress, chat.files.replayed = "[]", []
-        self._scores = [reply for reply in response.replies if isinstance(reply, Score)]
-        for kind, text in chat.files.facts[known:]:
-            if kind == "data":
-                self._compare_checksum(text)
-        self.changed_files += sorted(self._expected_files)
-        self._expected_files.clear()
+        self._compare_facts(chat.files.facts[known:], chat.files.replayed)
+        chat.files.replayed = []
+        self._replies = response.replies
+        headlines = (line for line in response.lines if line and line[0][0] in ("verdict", "tie"))
+        self._headlines = list(map(plain, headlines))
         hint = [] if chat.finished else self.session.hint()
         errors = [reply.message for reply in response.replies if isinstance(reply, Error)]
         return [*map(as_written, response.lines), *map(plain, hint)], "".join(errors[:1])
 
-    def _compare_checksum(self, fact: str) -> None:
-        name, comment = fact.partition(" ")[2], f"# data: {fact}"
-        place = self._checksums.get(name)
-        self._expected_files.discard(name)
-        if place is not None and self.updated[place] != comment:
-            self.updated[place] = comment
-            self.changed_files.append(name)
+    def _compare_facts(self, now: list[tuple[str, str]], then: list[tuple[str, str]]) -> None:
+        """Notice the lessons and files that are not what they were."""
+        edition, saved = dict(now).get("edition"), dict(then).get("edition")
+        if edition != saved and (saved or self.version == FIRST_VERSION):
+            raise OtherEdition
+        read = {text.partition(" ")[2]: text for kind, text in now if kind == "data"}
+        for name, text in (pair for pair in read.items() if pair[0] in self._checksums):
+            if self.updated[self._checksums[name]] != f"# data: {text}":
+                self.updated[self._checksums[name]] = f"# data: {text}"
+                self.changed_files.append(name)
+        expected = (text.partition(" ")[2] for kind, text in then if kind == "data")
+        self.changed_files += [name for name in expected if name not in read]
 
     def _compare(self, section: list[tuple[int, str]], actual: list[str], error: str) -> None:
         """The section's lines must all be among the actual ones, in order."""
@@ -125,8 +127,8 @@ class Replay:
         place, repaired, failed = 0, [], False
         for number, line in expected:
             if line not in actual[place:]:
-                like = _most_like(line, actual[place:] or actual)
-                self.failures.append(Failure(number, line, error or like or "(nothing)"))
+                like = _most_like(line, actual[place:] or actual, self._headlines)
+                self.failures.append(Failure(number, line, error or like or Term("(nothing)")))
                 line, failed = like, True
             if line in actual[place:]:
                 place = actual.index(line, place) + 1
@@ -136,45 +138,48 @@ class Replay:
         else:  # a trimmed reply stays trimmed
             whole = self._fill or not repaired or 2 * len(expected) > sum(map(bool, actual))
             self.updated += actual if whole else repaired
-        self._mark(self._scores)
+        self._mark(self._replies)
         for comment in comments:
             self._comment(comment)
 
-    def _mark(self, scores: list[Score]) -> None:
+    def _mark(self, replies: list[Reply]) -> None:
         """A lesson answers only for what went wrong since the one before it."""
-        for score in scores:
+        for entry in score_entries(replies):
             before, self._faults = self._faults, (len(self.failures), len(self.changed_files))
-            cause = "other data" if self._faults[1] > before[1] else "differs"
-            self.marks.append(Mark(score, cause if self._faults[0] > before[0] else "ok"))
+            if self._faults[0] == before[0]:
+                replay = Term("ok")
+            elif self._faults[1] > before[1]:
+                replay = Term("other data")
+            else:
+                replay = Term("earlier version") if self.is_older else Term("differs")
+            self.marks += recorded.marks([entry.text], replay)
 
     def _comment(self, line: str) -> None:
-        """Most comments mean nothing. Some hold a fact that the replay needs."""
+        """Most comments mean nothing. Some hold a fact, mostly about the next typed line."""
         chat = self.session.chat
-        if (header := HEADER.match(line)) and header[1] != str(FORMAT):
-            raise Refusal(
-                f"It is in transcript format {clipped(header[1])}; "
-                f"this version reads {FORMAT}. Update knn_repl."
-            )
         kind, text = fact.groups() if (fact := FACT.fullmatch(line)) else ("", "")
+        chat.files.replayed.append((kind, text))
         if kind == "window" and (size := re.fullmatch(r"(\d{1,3})x(\d{1,3})", text.strip())):
             chat.window = (max(20, int(size[1])), max(10, int(size[2])))
         elif kind == "folder":
             chat.files.folders = (chat.files.folders[0], chat.files.folders[0] / text)
-        elif kind == "exists":
-            chat.files.replayed.append((kind, text))
-        elif kind == "progress":
-            chat.replayed_progress = text
-            chat.files.replayed.append((kind, text))
         elif kind == "data":
             name = text.partition(" ")[2]
             self._checksums[name] = len(self.updated)
-            self._expected_files.add(name)
             chat.files.handed_in.add(name)
-        self.updated.append(line)
+        if line.startswith(HEADER):
+            self.updated += [line, VERSION]
+        elif kind != "version" or not self.version:
+            self.updated.append(line)
 
 
-def _most_like(line: str, actual: list[str]) -> str:
-    """The line that probably took the expected one's place: one that starts alike, if any."""
-    kind = next((starts for starts in KINDS if line.startswith(starts)), line[:12])
-    alike = [other for other in actual if other.startswith(kind)] or list(filter(None, actual))
+def _most_like(line: str, actual: list[str], headlines: list[str]) -> str:
+    """The line that probably took the expected one's place.
+
+    That is one that begins alike. Failing that, a verdict and a tie take each other's place.
+    """
+    start = "{" if line.startswith("{") else line[:12]
+    alike = [other for other in actual if other.startswith(start)]
+    alike = alike or get_close_matches(line[:300], actual[:500], 1)
+    alike = alike or [other for other in actual if other in headlines] or list(filter(None, actual))
     return next(iter(get_close_matches(line[:300], alike[:500], 1, 0)), "")

@@ -8,18 +8,22 @@ import time
 from collections import deque
 from contextlib import suppress
 from importlib import import_module
+from operator import attrgetter
 
-from prompt_toolkit import PromptSession, print_formatted_text
-from prompt_toolkit.formatted_text import FormattedText
+from prompt_toolkit import PromptSession
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 
 from knn_repl.chat.conversation import Conversation
 from knn_repl.consoles.completion import ChatCompleter
-from knn_repl.consoles.session import Entry, Session
-from knn_repl.consoles.style import STYLE, fragments
+from knn_repl.consoles.pager import page, print_lines
+from knn_repl.consoles.session import Session
+from knn_repl.consoles.style import STYLE
 from knn_repl.files import user_folder
+from knn_repl.language import _
 from knn_repl.replies import Drawing, Line
 from knn_repl.views.lines import plain, prose, whole
 from knn_repl.wording import fitted, format_value, width_of
@@ -39,9 +43,12 @@ class Terminal:
             completer=ChatCompleter(self.chat),
             key_bindings=self._paste_binding(),
             bottom_toolbar=lambda: toolbar(self.chat),
+            complete_while_typing=False,
             reserve_space_for_menu=4,
             style=STYLE,
         )
+        # With complete_while_typing, room for the menu would be kept even while there is none.
+        self.reader.default_buffer.on_text_insert += _offer_completions
 
     def run(self) -> None:
         """Until /quit or Ctrl-D."""
@@ -51,12 +58,12 @@ class Terminal:
             try:
                 self._step()
             except EOFError:
+                print_lines(self.session.attempt("/quit", attrgetter("lines")))
                 return
             except KeyboardInterrupt:  # in a job, or while printing
                 self.queue.clear()
                 self.progress.clear()
-                self.session.record.append(Entry("note", "a job was stopped with Ctrl-C"))
-                self._print([whole(""), whole("Stopped. Everything else is as it was.")])
+                self._print([[], *self.session.stopped().lines])
 
     def _step(self) -> None:
         self._measure_window()
@@ -65,26 +72,30 @@ class Terminal:
             line = self._next_line()
         except KeyboardInterrupt:
             self.queue.clear()
-            self._print(
-                self.session.interrupt().lines or [whole("Ctrl-D or /quit leaves.", "quiet")]
-            )
+            way_out = whole(_("Ctrl-D or /quit leaves."), "quiet")
+            self._print(self.session.interrupt().lines or [way_out])
             return
         self._measure_window()
         self.progress.start()
-        response = self.session.send(line)
+        replies, lines = self.session.attempt(line, attrgetter("replies", "lines"))
         self.progress.clear()
-        self._print(response.lines)
-        for reply in response.replies:
+        self._print(lines)
+        for reply in replies:
             if isinstance(reply, Drawing) and reply.live and not self.queue:
-                from knn_repl.consoles.live import run_live
+                self._show_live(reply)
 
-                self.queue.extend(run_live(reply.live))
+    def _show_live(self, drawing: Drawing) -> None:
+        from knn_repl.consoles.live import run_live
+
+        try:
+            self.queue.extend(run_live(drawing.live))
+        except Exception as error:
+            self._print(self.session.fault(error).lines)
 
     def _next_line(self) -> str:
         if self.queue:
-            self._print(
-                [[("prompt", self.session.prompt), *whole(self.queue[0].replace("\t", " "))]]
-            )
+            typed = whole(self.queue[0].replace("\t", " "))
+            self._print([[("prompt", self.session.prompt), *typed]])
             return self.queue.popleft()
         draft, self.draft = self.draft, ""
         line, *more = self.reader.prompt(
@@ -122,13 +133,19 @@ class Terminal:
                 fitting += prose(plain(line), columns, style)
             else:
                 fitting.append(line)
-        if fitting:
-            print_formatted_text(FormattedText(fragments(fitting)), style=STYLE, end="")
+        if self.queue:  # more lines are waiting to be typed, so nobody is reading yet
+            print_lines(fitting)
+        else:
+            page(fitting, self.chat.window)
+
+
+def _offer_completions(buffer: Buffer) -> None:
+    buffer.start_completion(complete_event=CompleteEvent(text_inserted=True))
 
 
 def toolbar(chat: Conversation) -> str:
     """The dataset and the settings that matter most."""
-    parts = ["no dataset yet"]
+    parts = [_("no dataset yet")]
     if state := chat.loaded:
         rules = state.model.rules
         others = [
@@ -142,7 +159,7 @@ def toolbar(chat: Conversation) -> str:
             f"scale {rules.scale}",
             format_value(rules.metric),
         ]
-        parts += others + ["weighted"] * bool(state.weights())
+        parts += others + [_("weighted")] * bool(state.weights())
     parts.append("/hint /skip" if chat.activity else "/help")
     return fitted(f" {' | '.join(parts)} ", chat.window[0] - 1)
 
@@ -155,18 +172,19 @@ class ProgressLine:
 
     def start(self) -> None:
         """A job begins."""
-        self.next_time, self.shown = time.monotonic() + 0.5, False
+        self.next_time, self.shown = time.monotonic() + 0.5, ""
 
     def update(self, done: float) -> None:
         """The job has come this far."""
         if time.monotonic() >= self.next_time:
-            self.next_time, self.shown = time.monotonic() + 0.1, True
-            print(f"\rWorking: {done:4.0%} (Ctrl-C stops) ", end="", file=sys.stderr, flush=True)
+            self.next_time = time.monotonic() + 0.1
+            self.shown = _("Working: {done:4.0%} (Ctrl-C stops)").format(done=done)
+            print(f"\r{self.shown} ", end="", file=sys.stderr, flush=True)
 
     def clear(self) -> None:
         """The job is over."""
         if self.shown:
-            print(f"\r{' ' * 32}\r", end="", file=sys.stderr, flush=True)
+            print(f"\r{' ' * (width_of(self.shown) + 3)}\r", end="", file=sys.stderr, flush=True)
 
 
 class QuietHistory(FileHistory):

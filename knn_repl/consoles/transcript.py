@@ -1,29 +1,34 @@
 """A conversation as plain text: prompts with what was typed, replies, and # comments."""
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from knn_repl.consoles.session import Response, Session
-from knn_repl.files import write_atomically
-from knn_repl.replies import Line
+from knn_repl import __version__
+from knn_repl.consoles.response import Response
+from knn_repl.files import Files, write_atomically
+from knn_repl.replies import Line, Reply, as_record, type_of
 from knn_repl.views.lines import plain
 from knn_repl.wording import visible_with_tabs
 
 FORMAT = 1
-HEADER = re.compile(r"# knn_repl transcript, format (\d+)")
-FACT = re.compile(r"# (window|folder|data|exists|progress): (.*)")
-# A name, perhaps a [default], then ">" and what was typed.
-PROMPT = re.compile(
-    r"(?P<name>[^\s#{|].{0,79}?)(?: \[(?P<default>.*?)\])?(?<![ =-])>(?: (?P<typed>.*))?"
-)
+HEADER = "# knn_repl transcript, format "
+VERSION = f"# version: {__version__}"
+INTERRUPT = "^C"
 
 
-def save(session: Session, path: Path) -> None:
+class Entry(NamedTuple):
+    """A line of the record that is not a reply."""
+
+    kind: str  # "typed", "hint", or the name of a fact that a replay needs
+    text: str
+
+
+def save(record: list[Entry | Response], files: Files, path: Path) -> None:
     """Write everything that has been on screen."""
-    lines = [f"# knn_repl transcript, format {FORMAT}", *_folder(session, path)]
-    for item in session.record:
+    lines = [f"{HEADER}{FORMAT}", VERSION, *_folder(files, path)]
+    for item in record:
         if isinstance(item, Response):
             lines += map(as_written, item.lines)
         else:
@@ -37,11 +42,19 @@ def as_written(line: Line) -> str:
     return "# (a line about this computer)" if line and line[0][0] == "local" else plain(line)
 
 
-def _folder(session: Session, path: Path) -> Iterator[str]:
+def score_entries(replies: list[Reply]) -> list[Entry]:
+    """Each lesson's score as a fact, such as `3/4 finished nearest`."""
+    scores = [as_record(reply) for reply in replies if type_of(reply) == "score"]
+    ending = {True: "finished", False: "stopped"}
+    texts = (f"{s['right']}/{s['total']} {ending[s['finished']]} {s['lesson']}" for s in scores)
+    return [Entry("score", text) for text in texts]
+
+
+def _folder(files: Files, path: Path) -> Iterator[str]:
     """Where relative paths led, if that is not beside the transcript."""
-    used_files = any(kind == "data" and "." in text for kind, text in session.chat.files.facts)
+    used_files = any(kind == "data" and "." in text for kind, text in files.facts)
     try:
-        folder = Path(os.path.relpath(session.chat.files.folders[0], path.parent)).as_posix()
+        folder = Path(os.path.relpath(files.folders[0], path.parent)).as_posix()
     except ValueError:  # another drive
         return
     if used_files and folder != ".":

@@ -4,12 +4,21 @@ from collections.abc import Sequence
 
 from tabulate import tabulate
 
-from knn_repl.replies import Table
+from knn_repl.language import _, ngettext
+from knn_repl.replies import Line, Table
 from knn_repl.views.lines import Lines, prose
-from knn_repl.wording import counted, fitted, format_value, width_of
+from knn_repl.wording import fitted, format_value, sentences, width_of
 
 GAP = 2
 MOST_PANELS = 4
+
+
+class GridLine(Line):
+    """A line of a table, which remembers the whole table: its headers and then its rows."""
+
+    def __init__(self, line: Line, cells: Sequence[Sequence[str]]) -> None:
+        super().__init__(line)
+        self.cells = cells
 
 
 def show(table: Table, width: int) -> Lines:
@@ -19,14 +28,23 @@ def show(table: Table, width: int) -> Lines:
     cells = [[format_value(value, table.digits) for value in row] for row in table.rows]
     yield from grid(table.headers, cells, width)
     if table.hidden:
-        verb = "Type" if table.more.startswith("/") else "Add"
-        yield from prose(
-            f"{counted(table.hidden, 'more row')}. {verb} {table.more} to see more.", width, "quiet"
-        )
+        yield from prose(_more_rows(table.hidden, table.more), width, "quiet")
     yield []
 
 
+def _more_rows(n: int, more: str) -> str:
+    count = ngettext("{n:,} more row.", "{n:,} more rows.", n).format(n=n)
+    way = _("Type {more} to see more.") if more.startswith("/") else _("Add {more} to see more.")
+    return sentences(count, way.format(more=more))
+
+
 def grid(headers: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> Lines:
+    """Cells laid out as lines. Yield these unchanged, so that a notebook shows an HTML table."""
+    cells = [headers, *rows]
+    return (GridLine(line, cells) for line in _fitted_grid(headers, rows, width))
+
+
+def _fitted_grid(headers: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> Lines:
     """A table too wide for the window is cut into panels, each led by the first column."""
     widest = width - GAP - 18 if len(headers) <= 2 else (width - GAP) // 2
     columns = [
@@ -43,9 +61,12 @@ def grid(headers: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> L
             yield []
         yield from _panel([columns[place] for place in panel])
     if hidden := len(columns) - 1 - sum(len(panel) - 1 for panel in shown):
-        yield from prose(
-            f"{counted(hidden, 'more column')} did not fit; --json gives them all.", width, "quiet"
+        message = ngettext(
+            "{n:,} more column did not fit; --json gives them all.",
+            "{n:,} more columns did not fit; --json gives them all.",
+            hidden,
         )
+        yield from prose(message.format(n=hidden), width, "quiet")
 
 
 def _panels(sizes: list[int], width: int) -> list[list[int]]:
@@ -61,11 +82,16 @@ def _panels(sizes: list[int], width: int) -> list[list[int]]:
 
 def _panel(columns: list[list[str]]) -> Lines:
     """Headers go in as a row, because tabulate would pad them and widen the table."""
-    align = ["right" if all(map(_looks_numeric, column[1:])) else "left" for column in columns]
+    align = [alignment(column[1:]) for column in columns]
     rows = list(zip(*columns, strict=True))
     lines = tabulate(rows, tablefmt="plain", disable_numparse=True, colalign=align).split("\n")
     yield [("heading", lines[0].rstrip())]
     yield from ([("", line.rstrip())] for line in lines[1:])
+
+
+def alignment(cells: Sequence[str]) -> str:
+    """Numbers stand to the right of their column, and words to the left."""
+    return "right" if all(map(_looks_numeric, cells)) else "left"
 
 
 def _looks_numeric(cell: str) -> bool:

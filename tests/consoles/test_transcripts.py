@@ -151,4 +151,4 @@ def test_a_resumed_lesson_replays_without_its_saved_progress():
     saved(sessions[1], "/lesson", "/lesson 1", "11.66")
     shutil.rmtree("user")
     result = check_file(Path("t.txt"))
-    assert (result.problems, result.marks[0].score.right) == ([], 2)
+    assert (result.problems, result.marks[0].score) == ([], "2/4")
