@@ -1,6 +1,8 @@
 """Learn k-nearest-neighbour classification by talking to a classifier."""
 
-__version__ = "0.2.0"
+from knn_repl.version import __version__
+
+__all__ = ["__version__", "load_ipython_extension"]
 
 
 def load_ipython_extension(shell: object) -> None:

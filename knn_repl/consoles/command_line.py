@@ -5,8 +5,8 @@ import sys
 from argparse import ArgumentParser, HelpFormatter, Namespace
 from typing import Any, NoReturn
 
-from knn_repl import __version__
 from knn_repl.language import _, languages, use_language
+from knn_repl.version import __version__
 from knn_repl.wording import listing, visible, wrapped
 
 SECONDS = 60  # that --check gives each file

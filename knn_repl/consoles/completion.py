@@ -11,6 +11,7 @@ from knn_repl.chat.command import Command
 from knn_repl.chat.commands import all_commands, command_named
 from knn_repl.chat.conversation import Conversation
 from knn_repl.datasets.cards import built_in_cards
+from knn_repl.language import languages
 from knn_repl.wording import visible
 
 LAST_WORD = re.compile(r"""(?:([a-z]+)=)?(?:[^\s"]*,)?("[^"]*|[^\s",]*)$""")
@@ -63,7 +64,9 @@ class ChatCompleter(Completer):
             case "<dataset>":
                 return built_in_cards()
             case "<command>":
-                return all_commands()
+                from knn_repl.teaching.glossary import ENTRIES
+
+                return dict.fromkeys([*all_commands(), *(entry.name for entry in ENTRIES)])
             case "<lesson>":
                 from knn_repl.teaching.lessons.script import built_in_lessons
 
@@ -75,15 +78,15 @@ class ChatCompleter(Completer):
             case "<setting>":
                 from knn_repl.core.rules import CHOICES
 
-                return CHOICES.get(before[0], ()) if before else (*CHOICES, "seed")
+                values = {**CHOICES, "seed": (), "language": languages()}
+                return values.get(before[0], ()) if before else values
         return [kind]
 
 
 def _matching(word: str, offers: Iterable[str], quote: bool) -> Iterator[Completion]:
     start = word.lstrip('"').casefold()
-    fitting = [
-        offer for offer in offers if offer.casefold().startswith(start) and offer.isprintable()
-    ]
+    shown = map(str, offers)  # built-in names are offered in the user's language
+    fitting = [name for name in shown if name.casefold().startswith(start) and name.isprintable()]
     for offer in fitting[:MOST_OFFERS]:
         closing = "" if offer.endswith(os.sep) else '"'
         text = f'"{offer}{closing}' if quote and re.search(r"[\s,]", offer) else offer

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from knn_repl import __version__
 from knn_repl.consoles.transcript import FORMAT, HEADER
 from knn_repl.language import _, languages
 from knn_repl.refusal import Refusal
+from knn_repl.version import __version__
 from knn_repl.wording import clipped
 
 FACT = re.compile(r"# ([a-z]+): (.*)")

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from knn_repl import __version__
 from knn_repl.consoles.response import Response
 from knn_repl.files import Files, write_atomically
 from knn_repl.replies import Line, Reply, as_record, type_of
+from knn_repl.version import __version__
 from knn_repl.views.lines import plain
 from knn_repl.wording import visible_with_tabs
 
