@@ -5,12 +5,12 @@ With --json, a reply's fields are the keys, beside its `type`.
 
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 Value = str | float | None  # a word, a number, or unknown
 Record = dict[str, Any]
 Line = list[tuple[str, str]]  # pieces of (style, text)
+ONLY_FOR_SHOWING = ("live", "scene", "parts")  # fields that JSON leaves out
 
 
 class Question(NamedTuple):
@@ -63,26 +63,6 @@ class Table(NamedTuple):
     hidden: int = 0  # further rows that are not shown
     more: str = "show=all"  # what to add to the command to see them
     digits: int = 15  # significant digits on screen
-
-
-class Dataset(NamedTuple):
-    """What was understood of a table."""
-
-    name: str
-    rows: int
-    skipped: int
-    features: list[str]
-    label: str
-    classes: dict[str, int]
-    ignored: dict[str, str]
-    left_out: dict[str, Record]  # by reason: `rows`, and the first few `lines`
-    text_features: list[str]
-    weights: dict[str, float]  # those that are not 1
-    scale: str
-    k: int
-    credit: str
-    generated: bool
-    reading: Record | None  # how the user's own file was read
 
 
 class Verdict(NamedTuple):
@@ -159,8 +139,8 @@ class Drawing(NamedTuple):
 
     kind: str
     lines: list[Line]
-    live: Any = None  # a view that a terminal can keep redrawing; not part of the JSON
-    scene: Any = None  # what it shows, for a console that can draw images; not in the JSON either
+    live: Any = None  # a view that a terminal can keep redrawing
+    scene: Any = None  # what it shows, for a console that can draw images
 
 
 class Score(NamedTuple):
@@ -171,13 +151,6 @@ class Score(NamedTuple):
     total: int
     finished: bool
     recap: list[str]
-
-
-class SaveRequest(NamedTuple):
-    """Asks the console, which knows what was on screen, to write the transcript."""
-
-    path: Path
-    name: str
 
 
 class Reply(Protocol):
@@ -196,8 +169,8 @@ def type_of(reply: Reply) -> str:
 
 def as_record(reply: Reply) -> Record:
     """A reply as JSON-ready data."""
-    record = {"type": type_of(reply), **reply._asdict()}
+    fields = {name: own for name, own in reply._asdict().items() if name not in ONLY_FOR_SHOWING}
+    record = {"type": type_of(reply), **fields}
     if isinstance(reply, Drawing):
-        del record["live"], record["scene"]
         record["lines"] = ["".join(text for _, text in line) for line in reply.lines]
     return record

@@ -1,11 +1,11 @@
 """Pieces of text that every layer needs: lists, counts, numbers and safe, fitted lines."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from knn_repl.language import Term, _
 
-CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # Chinese has no spaces, so each character is a word, with the punctuation that belongs to it.
 HAN, OPENING, CLOSING = "\u3040-\u30ff\u3400-\u9fff", "（“《", "，。、；：？！）”》"
 WORD = f"( *)([{OPENING}]*(?:[{HAN}]|[^ {HAN}{OPENING}{CLOSING}]+|[^ ])[{CLOSING}]*)"
@@ -54,14 +54,20 @@ def format_value(value: object, digits: int = 15) -> str:
     return "?" if value is None else str(value)
 
 
+def digits_to_tell_apart(values: Iterable[float]) -> int:
+    """The fewest significant digits, from 4 up, at which unequal values look unequal."""
+    distinct = set(values)
+    enough = (
+        n for n in range(4, 17) if len({format_number(v, n) for v in distinct}) == len(distinct)
+    )
+    return next(enough, 17)
+
+
 def format_votes(votes: Mapping[str, float]) -> str:
     """The votes as a Python dictionary, with enough digits to tell unequal ones apart."""
-    apart = len({float(f"{count:.11g}") for count in votes.values()})
-    for digits in range(4, 16):
-        shown = {name: format_number(count, digits) for name, count in votes.items()}
-        if len(set(shown.values())) >= apart:
-            break
-    return "{" + ", ".join(f"{str(name)!r}: {count}" for name, count in shown.items()) + "}"
+    digits = digits_to_tell_apart(float(f"{count:.11g}") for count in votes.values())
+    shown = (f"{str(name)!r}: {format_number(count, digits)}" for name, count in votes.items())
+    return "{" + ", ".join(shown) + "}"
 
 
 def visible(text: str) -> str:

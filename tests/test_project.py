@@ -12,6 +12,7 @@ from tests.helpers import ROOT
 from tests.reference_page import PAGE, reference_page
 
 LAYERS = [
+    "__init__",
     "__main__",
     "consoles",
     "views",
@@ -26,6 +27,7 @@ LAYERS = [
     "refusal",
     "wording",
     "language",
+    "version",
 ]
 SOURCES = sorted((ROOT / "knn_repl").rglob("*.py"))
 
@@ -45,9 +47,7 @@ def imports(path):
 
 def test_imports_only_run_down_the_architecture():
     for path in SOURCES:
-        layers = {name.split(".")[1] for name in imports(path) if name.startswith("knn_repl.")} - {
-            "__version__"
-        }
+        layers = {name.split(".")[1] for name in imports(path) if name.startswith("knn_repl.")}
         own = layer_of(path)
         assert all(LAYERS.index(layer) >= LAYERS.index(own) for layer in layers), path
         assert own != "core" or layers <= {"core"}, path

@@ -10,8 +10,16 @@ from knn_repl.refusal import Refusal, suggest
 from knn_repl.wording import clipped, sentences
 
 # A quote counts only at the start of a word or value, so that Helen's needs no escaping.
-QUOTED = r"""(?:(?<=[\s=,])|^)(?:"[^"]*"|'[^']*'|“[^”]*”)(?=[\s=,]|$)"""
+QUOTED = r"""(?:(?<=[\s=,])|^)(?:"[^"]*"|'(?:[^']|'')*'|“[^”]*”)(?=[\s=,]|$)"""
 TOKEN = re.compile(rf"(?:{QUOTED}|\\ |\S)+")
+# An option's path may have spaces without quotes, as in to=C:\My Files\out.csv.
+SPACED_PATH = re.compile(
+    r"""(?<!\S) (to|data|students)= (
+        (?: (?![^\s=]*\.\w{1,4}\s) [^\s="'“][^\s="]* \ + ){1,20}  # words with no file ending yet
+        (?![a-z]:) [^\s="]* (?: \.(?:csv|xlsx|txt|png|svg|pdf|html|py) | \\[^\s=".]* )  # the last
+    ) (?!\S)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Arguments(NamedTuple):
@@ -52,7 +60,8 @@ def unquoted(text: str) -> str:
     """The text without the quotes around its parts."""
     if re.fullmatch(r"'.*'\\''.*'", text):  # a shell's way of quoting an apostrophe
         return text[1:-1].replace("'\\''", "'")
-    return re.sub(QUOTED, lambda found: found[0][1:-1], text)
+    # PowerShell doubles an apostrophe between single quotes.
+    return re.sub(QUOTED, lambda found: found[0][1:-1].replace(found[0][0] * 2, found[0][0]), text)
 
 
 def tokens(text: str) -> list[str]:
@@ -62,6 +71,7 @@ def tokens(text: str) -> list[str]:
 
 def parse(text: str, known_options: Collection[str]) -> Arguments:
     """`name=value` is an option, unless it is quoted whole or looks like a file's name."""
+    text = SPACED_PATH.sub(r'\1="\2"', text)
     arguments, end = Arguments([], {}, []), 0
     for token in TOKEN.finditer(text):
         option = re.fullmatch(r"([A-Za-z_]+)=(.*)", token[0], re.DOTALL)

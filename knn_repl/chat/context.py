@@ -48,7 +48,6 @@ class Context(ABC):
         self.activity: Activity | None = None
         self.language = "en"
         self.keeps_progress = False  # only a person's own console reads and saves progress
-        self.replayed_progress = "[]"  # what a transcript says was saved at the time
         self.window = (80, 24)
         self.abridged = True  # cap long tables
         self.report: Callable[[float], None] = lambda done: None  # progress of a long job

@@ -28,7 +28,7 @@ class Conversation(Context):
             return dialogue.question
         if not self.loaded:
             return dataset_question()
-        from knn_repl.chat.dialogue import next_question
+        from knn_repl.chat.asking.dialogue import next_question
 
         return next_question(self)
 
@@ -96,7 +96,7 @@ class Conversation(Context):
         if self.loading:
             return self.loading.hear(self, line)
         if self.loaded:
-            from knn_repl.chat.dialogue import take_answer
+            from knn_repl.chat.asking.dialogue import take_answer
 
             return take_answer(self, line)
         if not line.strip():
