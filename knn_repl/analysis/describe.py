@@ -47,15 +47,12 @@ def describe(dataset: Dataset, most: int | None = None) -> list[Table]:
 
 
 def _columns(dataset: Dataset, most: int | None) -> Table:
-    parts = {feature.column: FEATURE for feature in dataset.features}
-    parts[dataset.label] = Term("target") if dataset.is_regression else Term("label")
     rows = []
-    for number, name in enumerate(dataset.origin.columns[:most]):
+    for number, (name, part) in enumerate(list(dataset.parts().items())[:most]):
         column = dataset.file.columns[number]
         count, missing = len(column.words or []), int(np.isnan(column.values).sum())
         text = Term("text, 1 value") if count == 1 else Term("text, {n:,} values", n=count)
-        part = Term("the rows' names") if name == dataset.name_header else dataset.ignored.get(name)
-        rows.append([name, text if count else Term("number"), missing, parts.get(number, part)])
+        rows.append([name, text if count else Term("number"), missing, part])
     headers: list[str] = [Term("column"), Term("type"), Term("missing"), Term("part")]
     return Table("columns", "", headers, rows, len(dataset.origin.columns) - len(rows))
 

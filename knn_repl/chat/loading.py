@@ -47,7 +47,8 @@ def _finish(chat: Context, origin: Origin, label: int) -> Replies:
     """Make the dataset current, with its card's settings."""
     dataset = build_dataset(origin, label, origin.card.missing)
     model = train(dataset, Rules(scale=origin.card.scale, missing=dataset.missing))
-    chat.state, chat.loading = State(dataset, model, dataset.default_k), None
+    seed = 0 if chat.loaded else chat.seed  # one that was set before the first dataset
+    chat.state, chat.loading = State(dataset, model, dataset.default_k, seed), None
     yield from summary(chat.state)
     if chat.gives_tips and len(dataset.features) > 4 and not len(dataset.questions):
         message = _("To save typing, row {line} takes the values on that line of the file.")

@@ -127,6 +127,12 @@ class Dataset(NamedTuple):
         """The lines of the rows that have no label. They do not vote, but can be answered."""
         return self.left_out.get(selection.QUESTION, self.lines[:0])
 
+    def parts(self) -> dict[str, str]:
+        """What each column is: the label, the target, a feature, or the reason that it is not."""
+        parts = self.ignored | dict.fromkeys(self.names, Term("feature"))
+        parts[self.label_name] = Term("target") if self.is_regression else Term("label")
+        return {name: parts[name] for name in self.origin.columns}
+
     def class_counts(self) -> dict[str, int]:
         """The rows of each class, commonest first."""
         counts = zip(self.classes, np.bincount(self.labels).tolist(), strict=True)

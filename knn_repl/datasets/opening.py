@@ -197,7 +197,7 @@ def _names_by_position(origin: Origin) -> list[str]:
         )
     given = [*card.features, card.label or card.target]
     for column, name in zip([*features, label], given, strict=True):
-        columns[column] = name or columns[column]
+        columns[column] = name if name and name not in columns else columns[column]
     return columns
 
 
