@@ -57,7 +57,7 @@ class ChatCompleter(Completer):
     def _expand(self, kind: str, word: str, before: list[str]) -> Iterable[str]:
         """A kind in angle brackets stands for all the things of that kind."""
         dataset = self.chat.loaded.dataset if self.chat.loaded else None
-        opened = getattr(self.chat.loading or dataset, "opened", None)
+        origin = getattr(self.chat.loading or dataset, "origin", None)
         match kind:
             case "<path>":
                 return _paths(word)
@@ -72,7 +72,7 @@ class ChatCompleter(Completer):
 
                 return built_in_lessons()
             case "<column>":
-                return opened.table.names if opened else ()
+                return origin.columns if origin else ()
             case "<feature>":
                 return dataset.names if dataset else ()
             case "<setting>":

@@ -154,7 +154,7 @@ def toolbar(chat: Conversation) -> str:
             if value != rules._field_defaults[name]
         ]
         parts = [
-            fitted(state.dataset.opened.name, 24),
+            fitted(state.dataset.origin.name, 24),
             f"k={state.k}",
             f"scale {rules.scale}",
             format_value(rules.metric),

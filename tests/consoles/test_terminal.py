@@ -9,6 +9,7 @@ import pytest
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
+from knn_repl.consoles.check import check_file
 from knn_repl.consoles.completion import ChatCompleter
 from tests.helpers import PROGRAM, environment, launch, say, table, write
 from tests.test_outside import SINGLE_VOTES
@@ -19,7 +20,7 @@ UP, RIGHT, CTRL_C, CTRL_D = "\x1b[A", "\x1b[C", "\x03", "\x04"
 
 class Terminal:
     def __init__(self, *arguments, columns=80, **variables):
-        env = environment(TERM="xterm-256color", **variables)
+        env = environment(TERM="xterm-256color", **{"LANGUAGE": "en", **variables})
         for name in {"NO_COLOR", "COLUMNS", "LINES"} - set(variables):
             env.pop(name, None)
         self.child = pexpect.spawn(
@@ -110,6 +111,33 @@ def test_paste_without_colour_or_a_place_for_history():
     assert terminal.colours() == {"default"}
     terminal.type(CTRL_C, "hp>")
     terminal.leave()
+
+
+def test_a_tall_reply_is_paged():
+    terminal = Terminal("cars")
+    terminal.child.send("/rows 100\r")
+    terminal.see("Space shows more")
+    assert "hp> /rows 100" in terminal.text
+    terminal.child.send(" ")
+    terminal.see("\n  70  ")
+    terminal.type("q", "hp>")
+    assert "\n 100  " not in terminal.text
+    terminal.child.send("/rows 100\r")
+    terminal.see("Space shows more")
+    terminal.type("150", "hp> 150")  # typing goes on to the next prompt
+    assert "\n 100  " in terminal.text
+    terminal.type("\x15", "hp>")
+    terminal.leave()
+
+
+def test_a_pasted_table_with_its_empty_line_replays():
+    terminal = Terminal()
+    pasted = "/table label=c\nx\tc\n1\tA\n2\tB\n\n1\n\n/save t.txt\n"
+    terminal.type(f"\x1b[200~{pasted}\x1b[201~", "x>")
+    terminal.see("Wrote t.txt")
+    terminal.leave()
+    assert "{'A': 1}" in Path("t.txt").read_text()
+    assert not check_file(Path("t.txt")).problems
 
 
 def test_the_single_votes_typed(outside):

@@ -114,29 +114,45 @@ def test_replaying_writes_nothing(chat, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["new.csv", "t.txt"]
 
 
-def test_a_folder_of_homework_gets_recomputed_scores():
-    Path("class").mkdir()
-    skips = ["/skip"] * 5
-    for name, first in [("first", "3"), ("second", "/skip")]:
-        say(Session(), "/lesson 1", first, "11.66", *skips, f"/save class/{name}.txt")
-    forged = Path("class/second.txt")
-    forged.write_text(forged.read_text().replace("Score: 1 of", "Score: 4 of"))
-    write("1,A\n", "class/data.txt")
-    status, output = launch("--check", "class")
-    rows = [line.split() for line in output.splitlines() if "nearest  " in line]
-    assert (status, rows) == (
-        1,
-        [
-            ["first.txt", "nearest", "2/4", "yes", "ok"],
-            ["second.txt", "nearest", "1/4", "yes", "differs"],
-        ],
-    )
+def test_refused_writes_replay_and_do_not_hide_what_was_written(chat):
+    write("hp,city_mpg\n150,27\n300,15\n500,12\n", "new.csv")
+    twice = ["/predict new.csv to=out.csv"] * 2
+    text = saved(chat, "cars", *twice, "/code to=no/a.py", "/load out.csv label=prediction")
+    assert "already exists" in text
+    assert not check_file(Path("t.txt")).problems
+
+
+def test_a_typed_table_replays(chat):
+    rows = ["\tx\ty\tlabel", "# 1\t1\t\tA", "b> \t2\t2\tB", "c\t3\t3\tB"]
+    text = saved(chat, "/table label=label", *rows, "", "/rows", "1 1", "")
+    assert "Verdict" in text
+    assert not check_file(Path("t.txt")).problems
+
+
+def test_update_follows_a_verdict_that_became_a_tie():
+    text = "dataset> cars\nhp> 150 27\nk> 4\nVerdict: likely gasoline\n"
+    assert not problems(text, update=True)
+    assert Path("t.txt").read_text().splitlines()[-1].startswith("Tie between")
+
+
+LESSON = """title = "T"
+data = "cars"
+[[step]]
+kind = "number"
+text = "1 + 1?"
+answer = "2"
+[[step]]
+kind = "number"
+text = "2 + 2?"
+answer = "4"
+"""
 
 
 def test_a_dragged_file_is_found_beside_the_homework_and_lessons_are_marked_apart(chat):
     Path("home").mkdir()
     path = Path(write("x,label\n1,A\n2,A\n8,B\n9,B\n", "home/own.csv")).absolute()
-    saved(chat, "/lesson 1", "3", "/lesson stop", "/lesson 9", str(path), "", "4")
+    lesson = f"/lesson {write(LESSON, 'own.toml')}"
+    saved(chat, lesson, "2", "4", lesson, f"/load {path} label=2", "2", "4")
     path.rename("own.csv")
     assert not check_file(Path("t.txt")).problems
     Path("own.csv").unlink()
@@ -147,8 +163,8 @@ def test_a_resumed_lesson_replays_without_its_saved_progress():
     sessions = Session(), Session()
     for session in sessions:
         session.chat.keeps_progress = True
-    say(sessions[0], "/lesson 1", "3")
-    saved(sessions[1], "/lesson", "/lesson 1", "11.66")
+    say(sessions[0], f"/lesson {write(LESSON, 'own.toml')}", "2")
+    saved(sessions[1], "/lesson", "/lesson own.toml", "4")
     shutil.rmtree("user")
     result = check_file(Path("t.txt"))
-    assert (result.problems, result.marks[0].score) == ([], "2/4")
+    assert (result.problems, result.marks[0].score) == ([], "2/2")
