@@ -124,7 +124,7 @@ def test_refused_writes_replay_and_do_not_hide_what_was_written(chat):
 
 def test_a_typed_table_replays(chat):
     rows = ["\tx\ty\tlabel", "# 1\t1\t\tA", "b> \t2\t2\tB", "c\t3\t3\tB"]
-    text = saved(chat, "/table label=label", *rows, "", "/rows", "1 1", "")
+    text = saved(chat, "/table label=label", *rows, "", "/features x y", "1 1", "")
     assert "Verdict" in text
     assert not check_file(Path("t.txt")).problems
 
@@ -151,7 +151,7 @@ answer = "4"
 def test_a_dragged_file_is_found_beside_the_homework_and_lessons_are_marked_apart(chat):
     Path("home").mkdir()
     path = Path(write("x,label\n1,A\n2,A\n8,B\n9,B\n", "home/own.csv")).absolute()
-    lesson = f"/lesson {write(LESSON, 'own.toml')}"
+    lesson = f"/lesson {write(LESSON, 'sums.toml')}"
     saved(chat, lesson, "2", "4", lesson, f"/load {path} label=2", "2", "4")
     path.rename("own.csv")
     assert not check_file(Path("t.txt")).problems
