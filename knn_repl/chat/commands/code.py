@@ -1,12 +1,12 @@
 """/code: the same work as a scikit-learn script. Users' text enters it only through repr."""
 
 import math
-import os
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
+from knn_repl.analysis.script_data import reading
 from knn_repl.chat.arguments import Arguments
 from knn_repl.chat.command import WRITING, command
 from knn_repl.chat.context import Context
@@ -14,8 +14,6 @@ from knn_repl.chat.state import State
 from knn_repl.core import Rules
 from knn_repl.core.arrays import Floats
 from knn_repl.datasets.dataset import Feature
-from knn_repl.datasets.numbers import MISSING
-from knn_repl.datasets.spelling import position
 from knn_repl.files import write_atomically
 from knn_repl.language import Term
 from knn_repl.refusal import Refusal
@@ -41,6 +39,7 @@ IMPORTS = {
         "OneHotEncoder",
         "StandardScaler",
     ],
+    "knn_repl.datasets.cards": ["DATA"],
     "knn_repl.datasets.dataset": ["load"],
 }
 STRING_OR_COMMENT = re.compile(r"""'(\\.|[^'\\])*'|"(\\.|[^"\\])*"|#.*""")
@@ -72,7 +71,7 @@ def code(chat: Context, arguments: Arguments) -> Replies:
 def script(state: State) -> str:
     """Read the data, prepare the features, and classify the last query or cross-validate."""
     used = _features_that_count(state)
-    parts = [_reading(state), _preparing(state, used), _classifying(state), _asking(state)]
+    parts = [reading(state.dataset, False), _preparing(state, used), _classifying(state), _asking(state)]
     body = "\n\n".join("\n".join(lines) for lines in parts)
     return "\n".join([*_imports(body), "", body, ""])
 
@@ -96,67 +95,6 @@ def _features_that_count(state: State) -> dict[int, Feature]:
             "No feature varies and has a weight and a value, so there is nothing to script."
         )
     return {n: state.dataset.features[n] for n in np.flatnonzero(counts).tolist()}
-
-
-def _reading(state: State) -> list[str]:
-    dataset, table = state.dataset, state.dataset.opened.table
-    lines = [
-        f"path = {os.path.abspath(table.path)!r}",
-        *_listed("features = [", list(map(repr, dataset.names)), "]"),
-        f"label = {dataset.label_name!r}",
-    ]
-    columns = [feature.column for feature in dataset.features]
-    marks = {table.columns[f.column].decimal for f in dataset.features if not f.words}
-    labels_plain = dataset.label_column.spellings and not dataset.label_column.spellings.merged
-    if len(marks) <= 1 and labels_plain and table.is_plain([*columns, dataset.label]):
-        return lines + _reading_with_pandas(state, marks.pop() if marks else ".")
-    return lines + _reading_with_knn_repl(state)
-
-
-def _reading_with_pandas(state: State, decimal: str) -> list[str]:
-    dataset, table = state.dataset, state.dataset.opened.table
-    used = [*(feature.column for feature in dataset.features), dataset.label]
-    named = {table.places[column]: table.names[column] for column in sorted(used)}
-    text = [f.name for f in dataset.features if f.words] + [dataset.label_name]
-    in_header = table.layout.first_line == 2 and all(
-        table.layout.header[p : p + 1] == [name] for p, name in named.items()
-    )
-    options = ["path", *([] if table.layout.sep == "," else [f"sep={table.layout.sep!r}"])]
-    options += [] if table.source.encoding == "utf_8" else [f"encoding={table.source.encoding!r}"]
-    options += [] if decimal == "." else ["decimal=','"]
-    if not in_header:
-        options += [f"skiprows={table.layout.first_line - 1}", "header=None"]
-        options += [f"usecols={list(named)}", f"names={list(named.values())}"]
-    kinds = ", ".join(f"{name!r}: str" for name in text)
-    options += [f"dtype={{{kinds}}}", "keep_default_na=False"]
-    if any(np.isnan(table.columns[column].values).any() for column in used):
-        options += [f"na_values={sorted(MISSING)}"]
-    lines = _listed("data = pd.read_csv(", options, ")")
-    if state.model.rules.missing == "fill":
-        return [*lines, "data = data.dropna(subset=[label]).dropna(subset=features, how='all')"]
-    return lines + ["data = data.dropna(subset=[*features, label])"] * bool(dataset.left_out)
-
-
-def _reading_with_knn_repl(state: State) -> list[str]:
-    dataset = state.dataset
-    names = dataset.opened.table.names
-    features = ",".join(_reference(feature.column, names) for feature in dataset.features)
-    options = dataset.opened.read | {"label": _reference(dataset.label, names)}
-    options |= {"features": features, "missing": state.model.rules.missing}
-    return [
-        "# pandas may read this file differently, so knn_repl reads it.",
-        *_listed(
-            "table = load(", ["path", *(f"{key}={value!r}" for key, value in options.items())], ")"
-        ),
-        "data = pd.DataFrame(map(table.shown, table.rows), columns=features).fillna(float('nan'))",
-        "data[label] = [table.classes[number] for number in table.labels]",
-    ]
-
-
-def _reference(column: int, names: list[str]) -> str:
-    """A column's number, unless that is another column's name."""
-    number = str(column + 1)
-    return number if position(number, names) in (None, column) else f"col{number}"
 
 
 def _preparing(state: State, used: dict[int, Feature]) -> list[str]:

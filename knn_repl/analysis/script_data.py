@@ -1,0 +1,116 @@
+"""The first part of a script: the lines that put a dataset into a DataFrame called `data`.
+
+Users' text enters a script only through repr.
+"""
+
+import os
+
+from knn_repl.datasets.dataset import Dataset
+from knn_repl.datasets.reading.datafile import PlainCsv
+from knn_repl.datasets.reading.inputs import Frame, Typed
+from knn_repl.datasets.reading.numbers import MISSING
+from knn_repl.datasets.spelling import position
+from knn_repl.language import _, own_text
+from knn_repl.wording import wrapped
+
+
+def reading(dataset: Dataset, with_rows: bool) -> list[str]:
+    """With `with_rows`, a built-in dataset is written out, as a typed table always is."""
+    origin, source = dataset.origin, dataset.origin.source
+    names = [
+        *listed("features = [", list(map(repr, dataset.names)), "]"),
+        f"label = {dataset.label_name!r}",
+    ]
+    if isinstance(source, Typed) or (with_rows and origin.built_in):
+        return names + _written_out(dataset)
+    if isinstance(source, Frame):
+        return names + _with_knn_repl(dataset, source.name)
+    assert dataset.file.path is not None
+    path = f"DATA / '{source}.csv'" if origin.built_in else repr(os.path.abspath(dataset.file.path))
+    plain = dataset.file.plain_csv([*(own.column for own in dataset.features), dataset.label])
+    spellings = dataset.label_column.spellings
+    if not plain or (spellings and spellings.merged) or origin.options.keys() & {"classes", "keep"}:
+        return [f"path = {path}", *names, *_with_knn_repl(dataset, "path")]
+    return [f"path = {path}", *names, *_with_pandas(dataset, plain)]
+
+
+def _written_out(dataset: Dataset) -> list[str]:
+    rows = (
+        f"    [{', '.join(map(literal, [*dataset.shown(values), dataset.truth(row)]))}],"
+        for row, values in enumerate(dataset.rows)
+    )
+    return ["data = pd.DataFrame([", *rows, "], columns=[*features, label])"]
+
+
+def _with_pandas(dataset: Dataset, plain: PlainCsv) -> list[str]:
+    names = [*dataset.names, dataset.label_name]
+    by_place = dict(sorted(zip(plain.places, names, strict=True)))
+    options = ["path", *[f"sep={plain.sep!r}"] * (plain.sep != ",")]
+    options += [f"encoding={plain.encoding!r}"] * (plain.encoding != "utf-8")
+    options += ["decimal=','"] * (plain.decimal == ",")
+    if plain.first_line != 2 or any(plain.header[p : p + 1] != [by_place[p]] for p in by_place):
+        options += [f"skiprows={plain.first_line - 1}", "header=None"]
+        options += [f"usecols={list(by_place)}", f"names={list(by_place.values())}"]
+    text = [own.name for own in dataset.features if own.words] + names[-1:] * bool(dataset.classes)
+    options += [f"dtype={{{', '.join(f'{name!r}: str' for name in text)}}}"] * bool(text)
+    options += ["keep_default_na=False"]
+    columns = [*(own.column for own in dataset.features), dataset.label]
+    lacks_values = any(dataset.file.columns[column].has_missing for column in columns)
+    options += [f"na_values={sorted(MISSING)}"] * lacks_values
+    # By default pandas reads only the first 17 digits, and leading zeros count among them.
+    tiny = any(0 < max(own.high, -own.low) < 1e-3 for own in dataset.features)
+    close = any(0 < own.high - own.low < 1e-9 * abs(own.high) for own in dataset.features)
+    options += ["float_precision='round_trip'"] * (tiny or close)
+    if dataset.missing == "fill":
+        drop = "data = data.dropna(subset=[label]).dropna(subset=features, how='all')"
+    else:
+        drop = "data = data.dropna(subset=[*features, label])"
+    return listed("data = pd.read_csv(", options, ")") + [drop] * bool(dataset.left_out)
+
+
+def _with_knn_repl(dataset: Dataset, what: str) -> list[str]:
+    origin = dataset.origin
+    options = {key: origin.options[key] for key in ("classes", "label") if key in origin.options}
+    if "classes" not in options:
+        options = {}
+    options |= origin.read
+    options["target" if dataset.is_regression else "label"] = _reference(dataset.label, dataset)
+    options["features"] = ",".join(_reference(own.column, dataset) for own in dataset.features)
+    options["missing"] = dataset.missing
+    arguments = [what, *(f"{key}={own_text(value)!r}" for key, value in options.items())]
+    return [
+        *comment(_("pandas may read this file differently, so knn_repl reads it.")),
+        *listed("table = load(", arguments, ")"),
+        "data = pd.DataFrame(map(table.shown, table.rows), columns=features).fillna(float('nan'))",
+        "data[label] = table.targets"
+        if dataset.is_regression
+        else "data[label] = [table.classes[number] for number in table.labels]",
+    ]
+
+
+def _reference(column: int, dataset: Dataset) -> str:
+    """A column's number, unless that is another column's name."""
+    number = str(column + 1)
+    return number if position(number, dataset.origin.columns) in (None, column) else f"col{number}"
+
+
+def literal(value: str | float | None) -> str:
+    """A cell as Python, with no digit lost."""
+    return "np.nan" if value is None else repr(value).removesuffix(".0")
+
+
+def comment(text: str) -> list[str]:
+    """A paragraph as comment lines."""
+    return [f"# {line}" for line in wrapped(text, 77)]
+
+
+def listed(start: str, items: list[str], end: str) -> list[str]:
+    """A call or list on one line if it fits, or else over several."""
+    if len(line := start + ", ".join(items) + end) <= 80:
+        return [line]
+    lines = [start, "   "]
+    for item in items:
+        if lines[-1].strip() and len(lines[-1]) + len(item) > 77:
+            lines.append("   ")
+        lines[-1] += f" {item},"
+    return [*lines, end]
