@@ -91,6 +91,11 @@ class Context(ABC):
             return [Note(_("Dropped the query."))]
         return []
 
+    def end_activity(self) -> list[Reply]:
+        """Stop any lesson, practice or homework."""
+        activity, self.activity = self.activity, None
+        return [*(activity.stop(self) if activity else []), *self.drop_query()]
+
     @property
     @abstractmethod
     def question(self) -> Question:
