@@ -15,7 +15,7 @@ def train(
     return Classifier(
         dataset.rows,
         dataset.labels,
-        rules or Rules(scale=dataset.opened.card.scale),
+        rules or Rules(scale=dataset.origin.card.scale, missing=dataset.missing),
         weights=[(weights or {}).get(f.name, f.card.weight) for f in dataset.features],
         text=[feature.words is not None for feature in dataset.features],
         classes=dataset.classes,

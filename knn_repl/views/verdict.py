@@ -22,7 +22,7 @@ def show(verdict: Verdict, width: int) -> Lines:
 
 
 def _verdict(verdict: Verdict) -> str:
-    won, total = verdict.votes[str(verdict.winner)], sum(verdict.votes.values())
+    won, total = verdict.votes[verdict.winner or ""], sum(verdict.votes.values())
     if verdict.weighted:
         support = f"{won / total:.0%} of the weighted vote"
     else:

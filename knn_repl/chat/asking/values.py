@@ -10,8 +10,9 @@ from knn_repl.analysis.query import row_query
 from knn_repl.chat.arguments import tokens, unquoted
 from knn_repl.datasets.cards import built_in_cards
 from knn_repl.datasets.dataset import Dataset, Feature
-from knn_repl.datasets.numbers import is_number, parse_number
+from knn_repl.datasets.reading.numbers import is_number, parse_number
 from knn_repl.datasets.spelling import find, fold, word_codes
+from knn_repl.language import _
 from knn_repl.refusal import Refusal, unknown
 from knn_repl.wording import clipped, counted, format_number, listing
 
@@ -136,7 +137,7 @@ def _named(dataset: Dataset, text: str, given: int) -> Answer:
         raise Refusal(f"'{clipped(pieces[-1])}' has no name. Write each value as name=value.")
     typed: dict[int, str] = {}
     for name, value in zip(pieces[::2], pieces[1::2], strict=False):
-        feature = find(unquoted(name.strip()), dataset.names, "feature")
+        feature = find(unquoted(name.strip()), dataset.names, _("There is no feature '{name}'."))
         if feature in typed:
             raise Refusal(f"{dataset.names[feature]} is given twice. Give each feature once.")
         typed[feature] = unquoted(value.rstrip(",;"))

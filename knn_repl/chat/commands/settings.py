@@ -10,10 +10,10 @@ from knn_repl.chat.state import State
 from knn_repl.chat.summary import summary
 from knn_repl.core.rules import CHOICES
 from knn_repl.datasets.dataset import build_dataset
-from knn_repl.datasets.numbers import parse_number
+from knn_repl.datasets.reading.numbers import parse_number
 from knn_repl.datasets.opening import columns_named
 from knn_repl.datasets.spelling import find, position
-from knn_repl.language import Term
+from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal, unknown
 from knn_repl.replies import Note, Replies, Table
 from knn_repl.wording import clipped, format_number, format_value, listing
@@ -45,7 +45,7 @@ def features(chat: Context, arguments: Arguments) -> Replies:
     columns = dataset.opened.table.names
     if not arguments.words:
         parts = {name: f"left out: {why}" for name, why in dataset.ignored.items()}
-        parts |= dict.fromkeys(dataset.names, "feature") | {dataset.label_name: "label"}
+        parts |= dict.fromkeys(dataset.names, _("There is no feature '{name}'.")) | {dataset.label_name: "label"}
         rows = [[number, name, parts[name]] for number, name in enumerate(columns, 1)]
         yield Table(
             "features", "/features A B chooses, by name or number.", ["#", "column", "part"], rows
@@ -154,7 +154,7 @@ def set_weight(chat: Context, arguments: Arguments) -> Replies:
         return
     if len(words) < 2:
         raise arguments.misuse()
-    feature = find(arguments.path(0, -1), state.dataset.names, "feature")
+    feature = find(arguments.path(0, -1), state.dataset.names, _("There is no feature '{name}'."))
     weight = parse_number(words[-1])
     if weight is None or not 0 <= weight <= 1e12:
         raise Refusal(f"A weight must be a number from 0 to 1e12, not '{clipped(words[-1], 20)}'.")

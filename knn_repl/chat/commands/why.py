@@ -11,7 +11,7 @@ from knn_repl.chat.command import SHOW, command, rows_to_show
 from knn_repl.chat.context import Context
 from knn_repl.core import TIE, explain
 from knn_repl.core.arrays import Floats
-from knn_repl.datasets.numbers import parse_number
+from knn_repl.datasets.reading.numbers import parse_number
 from knn_repl.language import Term
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Drawing, Explanation, Note, Record, Replies, Table
