@@ -25,7 +25,7 @@ class Files:
         self.folders = folders  # relative paths are looked up in each, in turn
         self.sandbox = sandbox  # if set, everything is written here instead
         self.variables: Mapping[str, object] = {}  # a notebook's
-        self.handed_in: set[str] = set()  # paths whose files may now lie in the first folder
+        self.handed_in: set[str] = set()  # paths whose files may now lie right in a folder
         self.facts: list[tuple[str, str]] = []  # what a replay must know about this computer
         self.replayed: list[tuple[str, str]] = []  # in a replay, the facts of the current line
         if sandbox and _fence:
@@ -49,7 +49,7 @@ class Files:
         usual = places[0]
         if typed in self.handed_in:
             usual = next((path for path in places if not _is_permitted(path)), usual)
-            places.append(self.folders[0] / PureWindowsPath(typed.replace("\\ ", " ")).name)
+            places += [folder / file_name(typed) for folder in self.folders]
         if self.sandbox:
             places.insert(0, self.target(typed))
         found = (path for path in places if _is_permitted(path) and os.path.exists(path))
@@ -96,6 +96,11 @@ class Files:
         if holds := here or (kind, typed) in self.replayed:
             self.facts.append((kind, typed))
         return holds
+
+
+def file_name(typed: str) -> str:
+    """The last part of a path that was typed on any kind of computer."""
+    return PureWindowsPath(typed.replace("\\ ", " ")).name
 
 
 def _is_special(path: Path) -> bool:

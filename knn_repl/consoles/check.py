@@ -9,14 +9,14 @@ from typing import NamedTuple
 from knn_repl.chat.conversation import Conversation
 from knn_repl.chat.lesson import rehearse
 from knn_repl.consoles import recorded
-from knn_repl.consoles.recorded import Mark
+from knn_repl.consoles.recorded import AS_RECORDED, Mark
 from knn_repl.consoles.replay import OtherEdition, Replay
 from knn_repl.consoles.response import speaking
 from knn_repl.consoles.transcript import HEADER
 from knn_repl.datasets.cards import DATA
 from knn_repl.datasets.reading.inputs import decode, read_bytes
 from knn_repl.files import Files, permitted, reading_only, write_atomically
-from knn_repl.language import Term, _, current_language, ngettext
+from knn_repl.language import _, current_language, ngettext
 from knn_repl.refusal import Refusal
 from knn_repl.teaching.lessons.script import read_lesson
 from knn_repl.wording import clipped, listing
@@ -47,7 +47,7 @@ def check_file(path: Path, update: bool = False, folder: Path | None = None) -> 
             if path.suffix.lower() == ".toml" and not data.startswith(HEADER.encode()):
                 return _check_lesson(path)
             text = decode(path.name, data).text.replace("\r\n", "\n")
-            return _check_text(path, text, update)
+            return _check_text(path, text, update, [path.parent, *filter(None, [folder])])
     except Refusal as refusal:
         return failure(path, str(refusal))
 
@@ -63,24 +63,24 @@ def _check_lesson(path: Path) -> Result:
     return Result(message.format(n=n))
 
 
-def _check_text(path: Path, text: str, update: bool) -> Result:
+def _check_text(path: Path, text: str, update: bool, folders: list[Path]) -> Result:
     is_page = path.suffix.lower() == ".md" and not text.startswith(HEADER)
     spans = [block.span(1) for block in BLOCK.finditer(text) if is_page] or [(0, len(text))]
     try:
-        replays = [_replay(path, text, start, end) for start, end in spans]
+        replays = [_replay(folders, text, start, end) for start, end in spans]
     except OtherEdition:
         scores = recorded.recorded_scores(text.split("\n"))
         summary = _(
             "it is from an earlier or later edition of a lesson, so it was not replayed, and "
             "its scores are as recorded"
         )
-        return Result(summary, marks=recorded.marks(scores, Term("as recorded")))
+        return Result(summary, marks=recorded.marks(scores, AS_RECORDED))
     stale = (replay.failures or replay.changed_files or not replay.checked for replay in replays)
     if update and any(stale):
         for (start, end), replay in reversed(list(zip(spans, replays, strict=True))):
             text = text[:start] + "".join(f"{line}\n" for line in replay.updated) + text[end:]
         write_atomically(path, text.encode())
-        return _check_text(path, text, update=False)._replace(summary=_("updated"))
+        return _check_text(path, text, False, folders)._replace(summary=_("updated"))
     n = sum(replay.checked for replay in replays)
     return Result(
         ngettext("{n:,} line checked", "{n:,} lines checked", n).format(n=n),
@@ -89,9 +89,9 @@ def _check_text(path: Path, text: str, update: bool) -> Result:
     )
 
 
-def _replay(path: Path, text: str, start: int, end: int) -> Replay:
+def _replay(folders: list[Path], text: str, start: int, end: int) -> Replay:
     lines = text[start:end].removesuffix("\n").split("\n")
-    return Replay(lines, path.parent, first_line=text.count("\n", 0, start) + 1)
+    return Replay(lines, folders, first_line=text.count("\n", 0, start) + 1)
 
 
 def _problems(path: Path, replay: Replay) -> Iterator[str]:

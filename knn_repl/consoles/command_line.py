@@ -16,7 +16,7 @@ def parse_arguments(argv: list[str] | None) -> Namespace:
     """Bad arguments end the program with status 2."""
     arguments, unknown = _parser().parse_known_args(argv)
     asked = arguments.lang
-    if asked not in languages():
+    if asked is None or asked not in languages():
         arguments.lang = system_language() if is_terminal(arguments) else "en"
     use_language(arguments.lang)
     if arguments.help:

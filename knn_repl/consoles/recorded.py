@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from knn_repl.consoles.transcript import FORMAT, HEADER
-from knn_repl.language import _, languages
+from knn_repl.language import Term, _, languages
 from knn_repl.refusal import Refusal
 from knn_repl.version import __version__
 from knn_repl.wording import clipped
@@ -15,6 +15,7 @@ FACT = re.compile(r"# ([a-z]+): (.*)")
 PROMPT = re.compile(
     r"(?P<name>[^\s#{|].{0,79}?)(?: \[(?P<default>.*?)\])?(?<![ =-])>(?: (?P<typed>.*))?"
 )
+AS_RECORDED = Term("as recorded")
 FIRST_VERSION = "0.1.0"  # it recorded no version, language, editions or scores
 FIRST_LESSONS = ("nearest", "voting", "ties", "units", "testing", "choosing-k", "rare", "columns",
                  "own-file")  # fmt: skip
@@ -27,6 +28,7 @@ class Mark(NamedTuple):
     score: str  # such as 3/4
     finished: bool
     replay: str
+    checksum: str = ""  # of a lesson file
 
 
 def facts(lines: list[str], kind: str) -> list[str]:

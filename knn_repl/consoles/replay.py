@@ -12,7 +12,7 @@ from knn_repl.consoles.recorded import FACT, FIRST_VERSION, PROMPT, Mark
 from knn_repl.consoles.response import speaking
 from knn_repl.consoles.session import Session
 from knn_repl.consoles.transcript import HEADER, INTERRUPT, VERSION, as_written, score_entries
-from knn_repl.files import Files
+from knn_repl.files import Files, file_name
 from knn_repl.language import Term
 from knn_repl.replies import Error, Reply
 from knn_repl.views.lines import plain
@@ -33,7 +33,7 @@ class OtherEdition(Exception):
 class Replay:
     """One pass over a transcript. It reads beside that, and writes in a temporary folder."""
 
-    def __init__(self, lines: list[str], folder: Path, first_line: int = 1) -> None:
+    def __init__(self, lines: list[str], folders: list[Path], first_line: int) -> None:
         self.failures: list[Failure] = []
         self.checked = 0  # lines of replies that were compared
         self.marks: list[Mark] = []
@@ -48,7 +48,7 @@ class Replay:
         self._fill = not any(self._is_expectation(line) for line in lines)
         language = recorded.language_of(lines)
         with tempfile.TemporaryDirectory() as sandbox, speaking(language):
-            self.session = Session(Conversation(Files(folder, sandbox=Path(sandbox))), language)
+            self.session = Session(Conversation(Files(*folders, sandbox=Path(sandbox))), language)
             self._run(list(enumerate(lines, first_line)))
             self._mark(self.session.unfinished())
 
@@ -152,7 +152,15 @@ class Replay:
                 replay = Term("other data")
             else:
                 replay = Term("earlier version") if self.is_older else Term("differs")
-            self.marks += recorded.marks([entry.text], replay)
+            for mark in recorded.marks([entry.text], replay):
+                self.marks.append(mark._replace(checksum=self._checksum_of(mark.lesson)))
+
+    def _checksum_of(self, lesson: str) -> str:
+        """Of the lesson file that was read last under this name; empty for a built-in lesson."""
+        read = (
+            text.split(" ", 1) for kind, text in self.session.chat.files.facts if kind == "data"
+        )
+        return {file_name(name): checksum for checksum, name in read}.get(lesson, "")
 
     def _comment(self, line: str) -> None:
         """Most comments mean nothing. Some hold a fact, mostly about the next typed line."""
@@ -162,7 +170,8 @@ class Replay:
         if kind == "window" and (size := re.fullmatch(r"(\d{1,3})x(\d{1,3})", text.strip())):
             chat.window = (max(20, int(size[1])), max(10, int(size[2])))
         elif kind == "folder":
-            chat.files.folders = (chat.files.folders[0], chat.files.folders[0] / text)
+            own, *others = chat.files.folders
+            chat.files.folders = (own, own / text, *others)
         elif kind == "data":
             name = text.partition(" ")[2]
             self._checksums[name] = len(self.updated)

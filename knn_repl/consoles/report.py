@@ -3,12 +3,14 @@
 import glob
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
 from knn_repl.consoles.check import Result, failure
 from knn_repl.consoles.plain import write_lines
+from knn_repl.consoles.recorded import AS_RECORDED, Mark
 from knn_repl.consoles.worker import Worker
 from knn_repl.language import Term, _, ngettext
 from knn_repl.replies import Error, Note, Replies, Reply, Table
@@ -58,7 +60,7 @@ def _report(names: list[str], update: bool, worker: Worker) -> Replies:
             yield from map(Error, result.problems)
             if not result.problems:
                 yield Note(_("ok {path}: {summary}").format(path=path, summary=result.summary))
-    yield from _score_table({path: result for path, result in results.items() if result.marks})
+    yield from _score_table(results)
     n, failed = len(results), sum(bool(result.problems) for result in results.values())
     message = ngettext(
         "Checked {n:,} file: {passed} passed, {failed} failed.",
@@ -107,19 +109,31 @@ def _is_meant(path: Path) -> bool:
 
 
 def _score_table(results: dict[Path, Result]) -> Iterator[Table]:
-    """Each file is named from the folder that all of them share."""
-    parts = {path: Path(os.path.abspath(path)).parts for path in results}
-    levels = zip(*(own[:-1] for own in parts.values()), strict=False)
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
-    finished = {True: Term("yes"), False: Term("no")}
+    marks = [mark for result in results.values() for mark in result.marks]
+    if not marks:
+        return
+    files = _short_names([path for path, result in results.items() for mark in result.marks])
     rows = [
-        [Path(*parts[path][shared:]).as_posix(), m.lesson, m.score, finished[m.finished], m.replay]
-        for path, result in results.items()
-        for m in result.marks
+        [file, lesson, mark.score, Term("yes") if mark.finished else Term("no"), mark.replay]
+        for file, lesson, mark in zip(files, _lesson_names(marks), marks, strict=True)
     ]
-    if rows:
-        headers = [Term("file"), Term("lesson"), Term("score"), Term("finished"), Term("replay")]
-        caption = _("Scores, worked out again from the typed answers:")
-        if any(row[-1] == "as recorded" for row in rows):
-            caption = _("Scores. Those shown as recorded could not be worked out again:")
-        yield Table("scores", caption, list(headers), rows)
+    headers = [Term("file"), Term("lesson"), Term("score"), Term("finished"), Term("replay")]
+    caption = _("Scores, worked out again from the typed answers:")
+    if any(mark.replay == AS_RECORDED for mark in marks):
+        caption = _("Scores. Those shown as recorded could not be worked out again:")
+    yield Table("scores", caption, list(headers), rows)
+
+
+def _short_names(paths: list[Path]) -> list[str]:
+    """Each path, from the folder that all of them share."""
+    parts = [Path(os.path.abspath(path)).parts for path in paths]
+    levels = zip(*(own[:-1] for own in parts), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    return [Path(*own[shared:]).as_posix() for own in parts]
+
+
+def _lesson_names(marks: list[Mark]) -> list[str]:
+    """Different lesson files of one name get their checksums, since a student may edit a copy."""
+    files = {(mark.lesson, mark.checksum) for mark in marks if mark.checksum}
+    copies = Counter(lesson for lesson, checksum in files)
+    return [f"{m.lesson} {m.checksum}".strip() if copies[m.lesson] > 1 else m.lesson for m in marks]

@@ -95,6 +95,16 @@ def test_scores_are_recomputed_and_files_of_one_name_are_told_apart(checked, mon
     ]
 
 
+def test_an_edited_copy_of_the_teachers_lesson_stands_out(checked):
+    for folder, lesson in [("a", ASKS), ("b", ASKS.replace("1 + 1?", "Type 2."))]:
+        say(Session(), f"/lesson {write(lesson, 'own.toml')}", "2", "/save t.txt")
+        shutil.move("t.txt", f"class/{folder}")
+        shutil.move("own.toml", "class" if folder == "a" else "class/b")
+    status, _, (honest, edited) = checked("class")
+    assert status == 0
+    assert honest[1] != edited[1]
+
+
 def test_a_students_lesson_cannot_pass_for_a_built_in_one(chat, checked):
     say(chat, f"/lesson ./{write(ASKS, 'nearest')}", "2", "/save t.txt")
     (row,) = checked("t.txt")[2]
