@@ -83,7 +83,7 @@ class Notebook:
         self.chat.keeps_progress = True
         self._display(self.session.response([Note(_("/quit closes the input box."))]))
         try:
-            hint = self._question()[:-1]
+            hint = list(hint_lines(self.chat.question, self.chat.window[0]))
             while not self.chat.finished:
                 self._show(hint)
                 self._display(self._answer(input(self.session.prompt)))
@@ -100,9 +100,9 @@ class Notebook:
         return self.session.attempt(line, _drawn)
 
     def _question(self) -> list[Line]:
-        """The waiting question: its hint, and then its prompt."""
-        hint = hint_lines(self.chat.question, self.chat.window[0])
-        return [] if self.chat.finished else [*hint, whole(self.session.prompt, "prompt")]
+        """The waiting prompt, and its hint if that is new."""
+        prompt = whole(self.session.prompt, "prompt")
+        return [] if self.chat.finished else [*self.session.hint(), prompt]
 
     def _show(self, lines: list[Line]) -> None:
         self._display(self.session.response([Drawing("text", lines)]))

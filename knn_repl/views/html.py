@@ -13,6 +13,7 @@ from knn_repl.views.text import text_lines
 from knn_repl.wording import fitted, visible
 
 MOST_ROWS, MOST_COLUMNS, WIDEST_CELL = 500, 100, 200
+TEXT_STYLE = "margin:.3em 0;background:none;white-space:pre-wrap;font-family:monospace"
 # Middle tones, which can be read on a light or a dark page.
 CLASS_COLOURS = ("#2f7ed8", "#c98500", "#1a9c6b", "#c255a8", "#1c9fb5", "#8a6fdf")
 STYLES = {
@@ -59,7 +60,7 @@ def of_lines(lines: Iterable[Line]) -> str:
 
 def _text(lines: Iterable[Line]) -> str:
     text = "\n".join("".join(_span(*piece) for piece in line) for line in lines).strip("\n")
-    return text and f'<pre style="margin:.3em 0;background:none;white-space:pre-wrap">{text}</pre>'
+    return text and f'<pre style="{TEXT_STYLE}">{text}</pre>'
 
 
 def _span(style: str, text: str) -> str:
