@@ -1,14 +1,15 @@
-"""The classifier as a small library: numpy arrays in and out, and no I/O.
+"""k nearest neighbours as a small library: numpy arrays in and out, and no I/O.
 
 >>> classifier = Classifier([[1.0], [2.0], [9.0]], ["low", "low", "high"])
 >>> classifier.classify([3.0], k=3).votes
 {'low': 2, 'high': 1}
 
-To read the algorithm, start with classifier.py and vote.py.
+To learn the algorithm, read knn.py.
 """
 
-from knn_repl.core.classifier import Classifier, Vote, Votes
+from knn_repl.core.classifier import TIE, Classifier, Tally, Vote, Votes
+from knn_repl.core.model import Model
+from knn_repl.core.regressor import Estimate, Regressor
 from knn_repl.core.rules import Rules
-from knn_repl.core.vote import TIE
 
-__all__ = ["TIE", "Classifier", "Rules", "Vote", "Votes"]
+__all__ = ["TIE", "Classifier", "Estimate", "Model", "Regressor", "Rules", "Tally", "Vote", "Votes"]

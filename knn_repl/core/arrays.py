@@ -43,3 +43,16 @@ def along(table: NDArray[Any], columns: Ints) -> NDArray[Any]:
     """From each row of the table, the cells in that row's columns."""
     cells: NDArray[Any] = table.take(columns + np.arange(0, table.size, table.shape[1])[:, None])
     return cells
+
+
+def changes(values: NDArray[Any]) -> Flags:
+    """True for the first value, and for each that differs from the one before it."""
+    flags = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=flags[1:])
+    return flags
+
+
+def spread_out(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    """Write out ranges that are given by start and size: each number's range, and the number."""
+    source = np.arange(len(sizes)).repeat(sizes)
+    return source, np.arange(len(source)) + (starts - sizes.cumsum() + sizes)[source]

@@ -18,6 +18,35 @@ def table(rows: ArrayLike) -> Floats:
     return result
 
 
+def names(rows: Any) -> list[Any] | None:
+    """The column names of a pandas DataFrame, or the labels of a Series."""
+    return list(rows.keys()) if hasattr(rows, "to_numpy") and hasattr(rows, "keys") else None
+
+
+def in_order(queries: Any, features: list[Any] | None) -> Any:
+    """Where both the queries and the training rows have names, the queries' columns by name."""
+    given = names(queries)
+    if given is None or features is None or given in (features, list(range(len(given)))):
+        return queries
+    if features == list(range(len(features))):  # pandas numbers columns that have no names
+        return queries
+    if unmatched := [
+        name for name in features if (given.count(name), features.count(name)) != (1, 1)
+    ]:
+        raise ValueError(f"each query needs exactly one value for {unmatched}, but has {given}")
+    return queries[features]
+
+
+def targets(values: ArrayLike, rows: int) -> Floats:
+    """Each row's number."""
+    result = np.asarray(values, dtype=float)
+    if result.shape != (rows,):
+        raise ValueError(f"{rows} rows need {rows} targets, not the shape {result.shape}")
+    if not np.abs(result).max() <= LARGEST:
+        raise ValueError(f"targets must be numbers within ±{LARGEST}")
+    return result
+
+
 def numbered(labels: ArrayLike, classes: Sequence[Any] | None, rows: int) -> tuple[list[Any], Ints]:
     """The class names, and each row's class as a position among them."""
     given = np.asarray(labels)
@@ -55,7 +84,7 @@ def has_unknowns(queries: Floats, count: int) -> bool:
     """Whether any query holds a NaN."""
     if queries.ndim != 2 or queries.shape[1] != count:
         raise ValueError(f"each query needs {count} values, not the shape {queries.shape[1:]}")
-    if np.abs(queries).max(initial=0) <= LARGEST:
+    if queries.min(initial=0) >= -LARGEST and queries.max(initial=0) <= LARGEST:
         return False
     if (np.abs(queries) > LARGEST).any():
         raise ValueError(f"queries must lie within ±{LARGEST}")

@@ -1,22 +1,22 @@
-"""k-nearest-neighbour classification: scale the features, find the nearest rows, let them vote."""
+"""Classification: the nearest rows vote for their classes."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knn_repl.core import checks
-from knn_repl.core.arrays import Flags, Floats, Ints, Progress, laid_out, no_progress, pick
-from knn_repl.core.distance import Ruler
-from knn_repl.core.missing import fill, typical_values
-from knn_repl.core.neighbours import Neighbours
-from knn_repl.core.rules import Rules
-from knn_repl.core.scaling import fit_scaling
-from knn_repl.core.search import Search
-from knn_repl.core.vote import count_votes, find_leaders, find_winners
-
-DEFAULT_RULES = Rules()
+from knn_repl.core import checks, knn
+from knn_repl.core.arrays import Floats, Ints, Progress, no_progress
+from knn_repl.core.close_votes import leaders_on_paper, vote_error
+from knn_repl.core.fast.copies import Contents
+from knn_repl.core.fast.lookalikes import distinct
+from knn_repl.core.fast.search import Batch
+from knn_repl.core.fast.tally import TIE, Count, count_votes
+from knn_repl.core.model import Model
+from knn_repl.core.rules import DEFAULT_RULES, Rules, by_name
+from knn_repl.core.search.old import Old, ranked_votes
 
 
 class Vote(NamedTuple):
@@ -27,6 +27,9 @@ class Vote(NamedTuple):
     tied: list[Any]
     neighbours: Ints  # training rows, nearest first; more than k if some are equally far
     distances: Floats
+    shares: Floats  # how much of a place each neighbour has
+    weights: Floats  # the vote that it cast
+    level_with: list[Any]  # classes with as many votes as the winner, which lost by the tie rule
 
 
 class Votes(NamedTuple):
@@ -38,21 +41,18 @@ class Votes(NamedTuple):
     distances: Floats  # (queries, k)
 
 
-class Poll(NamedTuple):
-    """The votes of a batch of queries, for each of several values of k."""
+class Tally(NamedTuple):
+    """The votes of many queries, in a form that stays small however many classes there are."""
 
-    which: Ints  # the queries in this batch
-    near: Neighbours
-    votes: Floats  # (classes, ks, queries)
-    leaders: Flags  # the same shape
+    winners: Ints
+    votes: list[dict[Any, float]]
+    which: Ints  # query i got votes[which[i]]
 
 
-class Classifier:
-    """Remembers training rows, and classifies a query by the votes of the nearest ones.
+class Classifier(Model, Old):
+    """Classifies a query by the votes of the nearest rows.
 
-    rows: (rows, features). labels: each row's class, or its position in `classes` if given.
-    weights: one per feature. text: True for each feature whose numbers are codes for words.
-    A NaN in a query leaves that feature out of its distances.
+    labels: each row's class, or its position in `classes` if those are given.
     """
 
     def __init__(
@@ -65,105 +65,113 @@ class Classifier:
         text: ArrayLike | None = None,
         classes: Sequence[Any] | None = None,
     ) -> None:
-        rules.check()
-        self.rules = rules
-        self.given = self.rows = laid_out(checks.table(rows))
+        super().__init__(rows, rules, weights, text)
         self.classes, self.labels = checks.numbered(labels, classes, len(self.rows))
-        self.weights, self.text = checks.features(weights, text, self.rows.shape[1])
-        if rules.missing == "fill":
-            self.typical = typical_values(self.given, self.text)
-            self.rows = laid_out(fill(self.given, self.typical))
-        scaling = fit_scaling(self.rows, rules.scale)
-        self.ruler = Ruler(scaling, self.weights, self.text.nonzero()[0], rules.power)
-        self.search = Search(self.rows, self.labels, self.ruler)
+        self.truth = self.strata = self.labels
+
+    def _like(self, rows: Floats, truth: Ints, rules: Rules, weights: Floats) -> Self:
+        return type(self)(rows, truth, rules, weights=weights, text=self.text, classes=self.classes)
 
     def classify(self, query: ArrayLike, k: int) -> Vote:
         """Classify one query: a value for each feature."""
-        poll = self.poll_one(query, range(k, k + 1))
-        votes = ranked_votes(self.classes, poll.votes.ravel().tolist())
-        leaders = sorted(self.classes[number] for number in poll.leaders.ravel().nonzero()[0])
-        rows, distances = poll.near.rows[0], poll.near.distances[0]
-        order = np.lexsort((rows, distances))[: poll.near.last_place[0, k - 1]]
-        winner, tied = (leaders[0], []) if len(leaders) == 1 else (None, leaders)
-        return Vote(votes, winner, tied, rows[order], distances[order])
+        batch = self._nearest(query, k)
+        neighbours, weights = self._weigh(batch, k)
+        labels = self.labels[neighbours.rows].tolist()
+        votes = knn.vote(labels, weights)
+        level = leaders = self._leaders(votes, batch, k)
+        if len(level) > 1 and self.rules.ties == "nearest":
+            cast = np.where(neighbours.shares > 0, neighbours.distances, np.inf)
+            leaders = knn.nearest_of(level, labels, cast.tolist())
+        elif len(level) > 1 and self.rules.ties == "name":
+            leaders = [min(level, key=self._name_order.__getitem__)]
+        names = sorted(self.classes[label] for label in leaders)
+        if len(names) > 1:
+            return Vote(self._named(votes), None, names, *neighbours, [])
+        beaten = sorted(self.classes[label] for label in level if label != leaders[0])
+        return Vote(self._named(votes), names[0], [], *neighbours, beaten)
 
-    def classify_many(self, queries: ArrayLike, k: int) -> Votes:
-        """Classify a table of queries: (queries, features)."""
-        queries = np.asarray(queries, dtype=float)
-        polls, count = self.polls(queries, range(k, k + 1), in_file_order=True), len(queries)
-        votes, winners = np.empty((count, len(self.classes))), np.empty(count, int)
-        rows, distances = np.empty((count, k), int), np.empty((count, k))
-        for poll in polls:
-            votes[poll.which], winners[poll.which] = poll.votes[:, 0].T, find_winners(poll.leaders)
-            rows[poll.which], distances[poll.which] = poll.near.rows, poll.near.distances
-        return Votes(votes, winners, rows, distances)
+    def _leaders(self, votes: dict[int, knn.Number], batch: Batch, k: int) -> list[int]:
+        """The classes with most votes. A close weighted vote is counted again on paper."""
+        if self.rules.voting == "uniform":
+            return knn.leaders(votes)
+        most, error = float(max(votes.values())), vote_error(batch.ranked, np.zeros(1, int))[0]
+        if not error or sum(count >= most * (1 - error) for count in votes.values()) == 1:
+            return knn.leaders(votes)
+        ranked = (batch.one_by_one(k) if self.rules.equidistant == "first" else batch).ranked
+        labels = self.labels[ranked.rows].tolist()
+        [leaders] = leaders_on_paper(batch.space, batch.queries, ranked, labels, [k], self.rules)
+        for label, count in votes.items():  # so that the floats tell the same story
+            votes[label] = most if label in leaders else min(count, np.nextafter(most, 0))
+        return leaders
+
+    def _named(self, votes: dict[int, knn.Number]) -> dict[Any, float]:
+        """The classes that got votes: most first, then by name. Whole votes are integers."""
+        ranked = sorted((-float(n), self.classes[label]) for label, n in votes.items() if n)
+        return {name: -int(n) if n.is_integer() else -n for n, name in ranked}
+
+    @cached_property
+    def _name_order(self) -> Ints:
+        """Each class's position in the order of names."""
+        position = {name: number for number, name in enumerate(by_name(self.classes))}
+        return np.array([position[name] for name in self.classes])
+
+    def winners_by_k(self, query: ArrayLike, ks: range) -> Ints:
+        """The winning class number, or TIE, for every k."""
+        checks.ks(ks, len(self.rows))
+        counts = self.count(self._nearest(query, ks[-1]), ks)
+        return np.concatenate([count.winners()[:, 0] for count in counts])
 
     def predict(self, queries: ArrayLike, k: int, progress: Progress = no_progress) -> Ints:
         """Only the winning class number, or TIE, for each query."""
-        queries = np.asarray(queries, dtype=float)
-        winners, done = np.empty(len(queries), int), 0
-        for poll in self.polls(queries, range(k, k + 1)):
-            winners[poll.which] = find_winners(poll.leaders)[0]
-            done += len(poll.which)
-            progress(done / len(queries))
+        table = self._table(queries)
+        winners = np.empty(len(table), int)
+        for which, found in self._answers(
+            table, k, lambda m, b: m._one_k(b, k).winners(), progress
+        ):
+            winners[which] = found[0]
         return winners
 
-    def poll_one(self, query: ArrayLike, ks: range) -> Poll:
-        """The votes of one query for every k in ks."""
-        return next(self.polls(np.asarray(query, dtype=float)[None], ks))
+    def tally(self, queries: ArrayLike, k: int, progress: Progress = no_progress) -> Tally:
+        """The winner and the votes for each query."""
+        table = self._table(queries)
+        result = Tally(np.empty(len(table), int), [], np.empty(len(table), int))
+        for which, count in self._answers(table, k, lambda m, b: m._one_k(b, k), progress):
+            classes, votes = count.classes.T, count.votes[:, 0].T
+            examples, like = distinct(np.c_[classes, votes])
+            result.winners[which], result.which[which] = (
+                count.winners()[0],
+                like + len(result.votes),
+            )
+            for labels, counts in zip(classes[examples], votes[examples], strict=True):
+                cast = zip(labels[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True)
+                result.votes.append(self._named(dict(cast)))
+        return result
 
-    def polls(
-        self,
-        queries: Floats,
-        ks: range,
-        *,
-        leave_out: Ints | None = None,
-        in_file_order: bool = False,
-    ) -> Iterator[Poll]:
-        """Search and vote, batch by batch. `leave_out` names a row that each query must not see."""
-        checks.ks(ks, len(self.rows) - (leave_out is not None))
-        if checks.has_unknowns(queries, self.rows.shape[1]):
-            yield from self._polls_by_known_features(queries, ks, in_file_order)
-            return
-        tally_size = len(self.classes) * len(ks)
-        for which, near in self.search.nearest(queries, ks[-1], tally_size, leave_out):
-            voters = listed = near
-            if in_file_order or self.rules.equidistant == "first":
-                own = None if leave_out is None else leave_out[which]
-                listed = self.search.first_rows(near, ks[-1], own)
-                voters = listed if self.rules.equidistant == "first" else near
-            labels = self.labels[voters.rows]
-            votes = count_votes(voters, labels, len(self.classes), ks, self.rules)
-            yield Poll(which, listed, votes, find_leaders(votes, voters, labels, self.rules))
+    def classify_many(self, queries: ArrayLike, k: int) -> Votes:
+        """Classify a table of queries: (queries, features)."""
+        table = self._table(queries)
+        votes, winners = np.zeros((len(table), len(self.classes))), np.empty(len(table), int)
+        rows, distances = np.empty((len(table), k), int), np.empty((len(table), k))
+        for which, (count, ranked) in self._answers(
+            table, k, lambda m, b: (m._one_k(b, k), b.one_by_one(k).ranked), no_progress
+        ):
+            np.add.at(votes, (which, count.classes), count.votes[:, 0])
+            winners[which], rows[which] = count.winners()[0], ranked.rows.reshape(-1, k)
+            distances[which] = ranked.distances.reshape(-1, k)
+        return Votes(votes, winners, rows, distances)
 
-    def _polls_by_known_features(self, queries: Floats, ks: range, ordered: bool) -> Iterator[Poll]:
-        """Give weight 0 to what a query leaves unknown."""
-        unknown = np.isnan(queries)
-        for pattern in np.unique(unknown, axis=0):
-            alike = np.flatnonzero((unknown == pattern).all(axis=1))
-            blind = self.changed(weights=self.weights * ~pattern)
-            for poll in blind.polls(np.nan_to_num(queries[alike]), ks, in_file_order=ordered):
-                yield poll._replace(which=alike[poll.which])
+    def count(self, batch: Batch, ks: range) -> Iterator[Count]:
+        """The votes of a batch of queries, for every k."""
+        contents = self._contents if batch.copies else None
+        names = self._name_order if self.rules.ties == "name" else np.arange(len(self.classes))
+        return count_votes(batch, self.labels, contents, ks, self.rules, names)
 
-    def changed(
-        self, rules: Rules | None = None, *, keep: Ints | None = None, weights: Floats | None = None
-    ) -> "Classifier":
-        """A classifier like this one, trained on the rows in `keep` or with other settings."""
-        return Classifier(
-            self.given if keep is None else pick(self.given, keep),
-            self.labels if keep is None else self.labels[keep],
-            rules or self.rules,
-            weights=self.weights if weights is None else weights,
-            text=self.text,
-            classes=self.classes,
-        )
+    def _one_k(self, batch: Batch, k: int) -> Count:
+        return next(self.count(batch, range(k, k + 1)))
 
-    def with_rules(self, **settings: str | float) -> "Classifier":
-        """A classifier like this one, with other values for some settings."""
-        return self.changed(self.rules.changed(**settings))
+    @cached_property
+    def _contents(self) -> Contents | None:
+        return Contents(self.search.copies, self.labels) if self.search.copies else None
 
 
-def ranked_votes(classes: Sequence[Any], counts: Sequence[float]) -> dict[Any, float]:
-    """The classes that got votes: most first, then by name. Whole votes are integers."""
-    ranked = sorted((-n, name) for name, n in zip(classes, counts, strict=True) if n)
-    return {name: -int(n) if n.is_integer() else -n for n, name in ranked}
+__all__ = ["TIE", "Classifier", "Tally", "Vote", "Votes", "ranked_votes"]

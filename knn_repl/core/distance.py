@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_repl.core.arrays import Floats, Ints
-from knn_repl.core.scaling import Scaling
+from knn_repl.core.search.scaling import Scaling
 
 
 class Ruler(NamedTuple):

@@ -1,129 +1,204 @@
-"""Test a classifier on rows whose classes are known."""
+"""Test a model on rows whose classes or values are known."""
 
 import math
-from collections.abc import Iterator
-from itertools import chain, starmap
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from knn_repl.core.arrays import Floats, Ints, Progress, no_progress, pick
-from knn_repl.core.classifier import Classifier
-from knn_repl.core.missing import fill, typical_without_each_row
-from knn_repl.core.search.threads import results
+from knn_repl.core.classifier import TIE, Classifier
+from knn_repl.core.fast.search import Batch
+from knn_repl.core.model import Job, Kind, Result
+from knn_repl.core.regressor import Regressor
 from knn_repl.core.splits import others
-from knn_repl.core.vote import TIE, find_winners
 
-# Tables of these sizes have their folds run side by side. Smaller ones gain nothing from threads,
-# and larger ones use every core within a fold, in less memory.
-SIDE_BY_SIDE = range(8000, 400_000)
-Answers = Iterator[tuple[Ints, Ints]]  # batches of (test rows, their winners for each k)
+Truth = NDArray[Any]  # class numbers, or targets
 
 
-class Trial(NamedTuple):
-    """Which rows are tested, and what the classifier may see meanwhile."""
+class Plan(NamedTuple):
+    """Which rows are tested, and what the model may learn from meanwhile."""
 
     kind: str  # "splits", "loo", "train" or "outside"
     tested: Ints  # row numbers, in order
-    truth: Ints  # their classes
+    truth: Truth  # of those rows
     splits: tuple[Ints, ...] = ()
     queries: Floats | None = None  # for "outside": rows that are not among the training rows
 
     def training_rows(self, rows: int) -> int:
-        """The fewest rows that any test row is classified from: the largest possible k."""
+        """The fewest rows that any test row is answered from: the largest possible k."""
         return rows - max(map(len, self.splits), default=self.kind == "loo")
 
 
-def on_splits(labels: Ints, splits: list[Ints]) -> Trial:
-    """Test each split with a classifier trained on the other rows."""
+Trial = Plan
+
+
+def on_splits(truth: Truth, splits: list[Ints]) -> Plan:
+    """Test each split with a model trained on the other rows."""
     tested = np.sort(np.concatenate(splits))
-    return Trial("splits", tested, labels[tested], tuple(splits))
+    return Plan("splits", tested, truth[tested], tuple(splits))
 
 
-def leave_one_out(labels: Ints) -> Trial:
-    """Test each row with a classifier trained on all the others."""
-    return Trial("loo", np.arange(len(labels)), labels)
+def leave_one_out(truth: Truth) -> Plan:
+    """Test each row with a model trained on all the others."""
+    return Plan("loo", np.arange(len(truth)), truth)
 
 
-def on_training_rows(labels: Ints) -> Trial:
-    """Test the very rows that the classifier knows."""
-    return Trial("train", np.arange(len(labels)), labels)
+def on_training_rows(truth: Truth) -> Plan:
+    """Test the very rows that the model knows."""
+    return Plan("train", np.arange(len(truth)), truth)
 
 
-def on_new_rows(queries: Floats, truth: Ints) -> Trial:
+def on_new_rows(queries: Floats, truth: Truth) -> Plan:
     """Test rows from elsewhere."""
-    return Trial("outside", np.arange(len(truth)), truth, queries=queries)
+    return Plan("outside", np.arange(len(truth)), truth, queries=queries)
 
 
-def predictions(model: Classifier, trial: Trial, k: int, progress: Progress = no_progress) -> Ints:
+def _carry_out(
+    model: Kind, plan: Plan, ks: range, work: Callable[[Kind, Batch], Result], progress: Progress
+) -> Job[Result]:
+    """Train each model that the plan needs, and do the work for each batch of its test rows.
+
+    The batch's `which` holds positions in plan.tested.
+    """
+
+    def of_split(split: Ints) -> Iterator[Job[tuple[Ints, Result]]]:
+        trained, places = model.changed(keep=others(split, len(model.rows))), position[split]
+
+        def moved(trained: Kind, batch: Batch) -> tuple[Ints, Result]:
+            return places[batch.which], work(trained, batch._replace(which=places[batch.which]))
+
+        return trained.jobs(trained.fill(pick(model.given, split)), ks, moved)
+
+    if plan.splits:
+        position = np.zeros(len(model.rows), int)
+        position[plan.tested] = np.arange(len(plan.tested))
+        jobs = (job for split in plan.splits for job in of_split(split))
+        return (moved for _, moved in model.run(jobs, len(plan.tested), ks[-1], progress))
+    queries = model.rows if plan.queries is None else model.fill(model._table(plan.queries))
+    whole = model.jobs(None if plan.kind == "loo" else queries, ks, work)
+    return model.run(whole, len(plan.tested), ks[-1], progress)
+
+
+# Classification. A tie among m classes that include the truth earns 1/m, as a fair draw would.
+
+
+class Verdicts(NamedTuple):
+    """The outcome for each tested row."""
+
+    winners: Ints  # a class number, or TIE
+    tied_rows: Ints  # one entry for each leader of each tie: the row's position in plan.tested...
+    tied_classes: Ints  # ...and the class
+
+    def leaders(self, position: int) -> list[int]:
+        """One row's winner, or the classes that tied."""
+        if self.winners[position] != TIE:
+            return [int(self.winners[position])]
+        start, end = self.tied_rows.searchsorted([position, position + 1])
+        return sorted(self.tied_classes[start:end].tolist())
+
+    def guesses(self) -> tuple[Ints, Ints, Floats]:
+        """Every guess: its row, its class, and the share of the row that it stands for."""
+        decided = np.flatnonzero(self.winners != TIE)
+        rows = np.r_[decided, self.tied_rows]
+        return rows, np.r_[self.winners[decided], self.tied_classes], 1 / np.bincount(rows)[rows]
+
+    def credit(self, truth: Ints) -> Floats:
+        """What each row earns. The mean is the accuracy."""
+        rows, classes, shares = self.guesses()
+        return np.bincount(rows, shares * (classes == truth[rows]), len(truth)).astype(float)
+
+
+class Accuracies(NamedTuple):
+    """The scores for every k."""
+
+    right: Ints
+    wrong: Ints
+    tied: Ints
+    accuracy: Floats
+    best_k: int  # the smallest of those with the highest accuracy
+
+
+class Baseline(NamedTuple):
+    """The result of always guessing the commonest class of the training rows."""
+
+    accuracy: float
+    classes: list[int]  # several, if they are equally common
+
+
+def verdicts(model: Classifier, plan: Plan, k: int, progress: Progress = no_progress) -> Verdicts:
+    """The winner, or the tied classes, for each tested row."""
+
+    def decide(trained: Classifier, batch: Batch) -> Verdicts:
+        [count] = trained.count(batch, range(k, k + 1))
+        winners = count.winners()[0]
+        counter, query = np.nonzero(count.leaders[:, 0] & (winners == TIE))
+        return Verdicts(winners, batch.which[query], count.classes[counter, query].astype(int))
+
+    winners, ties = np.empty(len(plan.tested), int), [np.empty((2, 0), int)]
+    for which, part in _carry_out(model, plan, range(k, k + 1), decide, progress):
+        winners[which] = part.winners
+        ties.append(np.array(part[1:]))
+    rows, classes = np.hstack(ties)
+    order = np.lexsort((classes, rows))
+    return Verdicts(winners, rows[order], classes[order])
+
+
+def predictions(model: Classifier, plan: Plan, k: int, progress: Progress = no_progress) -> Ints:
     """The winner, or TIE, for each tested row."""
-    predicted = np.empty(len(trial.tested), int)
-    for places, winners in _answers(model, trial, range(k, k + 1), progress):
-        predicted[places] = winners[0]
-    return predicted
+    return verdicts(model, plan, k, progress).winners
 
 
-def scores(model: Classifier, trial: Trial, ks: range, progress: Progress = no_progress) -> Ints:
-    """Right, wrong and tied for every k, as (ks, 3), from one search per split."""
+def accuracies(
+    model: Classifier, plan: Plan, ks: range, progress: Progress = no_progress
+) -> Accuracies:
+    """The scores for every k, from one search for each split."""
+
+    def score(trained: Classifier, batch: Batch) -> tuple[Ints, Ints, Counter[tuple[int, int]]]:
+        right, tied = np.zeros((2, len(ks)), int)
+        draws: Counter[tuple[int, int]] = Counter()  # ties that include the truth, by k and size
+        for count in trained.count(batch, ks):
+            size = count.leaders.sum(axis=0, dtype=np.int32)
+            hit = (count.leaders & (count.classes == plan.truth[batch.which])[:, None]).any(axis=0)
+            right[count.ks], tied[count.ks] = (hit & (size == 1)).sum(1), (size > 1).sum(1)
+            step, query = np.nonzero(hit & (size > 1))
+            draws.update(
+                zip((step + count.ks.start).tolist(), size[step, query].tolist(), strict=True)
+            )
+        return right, tied, draws
+
     right, tied = np.zeros((2, len(ks)), int)
-    for places, winners in _answers(model, trial, ks, progress):
-        right += (winners == trial.truth[places]).sum(axis=1)
-        tied += (winners == TIE).sum(axis=1)
-    return np.column_stack([right, len(trial.tested) - right - tied, tied])
+    draws: Counter[tuple[int, int]] = Counter()
+    for _, part in _carry_out(model, plan, ks, score, progress):
+        right += part[0]
+        tied += part[1]
+        draws.update(part[2])
+    earned, total = [Fraction(count) for count in right.tolist()], len(plan.tested)
+    for (step, size), count in draws.items():
+        earned[step] += Fraction(count, size)
+    accuracy = np.array([float(credit / total) for credit in earned])
+    return Accuracies(right, total - right - tied, tied, accuracy, ks[earned.index(max(earned))])
 
 
-def _answers(model: Classifier, trial: Trial, ks: range, progress: Progress) -> Answers:
-    """The winners, batch by batch, with their positions in trial.tested."""
-    done = 0
-    for rows, winners in _batches(model, trial, ks):
-        yield trial.tested.searchsorted(rows), winners
-        done += len(rows)
-        progress(done / len(trial.tested))
+def scores(model: Classifier, plan: Plan, ks: range, progress: Progress = no_progress) -> Ints:
+    """Right, wrong and tied for every k, as (ks, 3)."""
+    return np.column_stack(accuracies(model, plan, ks, progress)[:3])
 
 
-def _batches(model: Classifier, trial: Trial, ks: range) -> Answers:
-    """Train each classifier that the trial needs, and let it answer for its rows."""
-
-    def answer(trained: Classifier, rows: Ints) -> Answers:
-        queries = pick(model.given, rows) if trial.queries is None else trial.queries
-        if trained.rules.missing == "fill":
-            queries = fill(queries, trained.typical)
-        leave_out = None
-        if trial.kind == "loo":
-            queries, leave_out = pick(trained.rows, rows), rows
-        for poll in trained.polls(queries, ks, leave_out=leave_out):
-            yield rows[poll.which], find_winners(poll.leaders)
-
-    def fold(split: Ints) -> Answers:
-        return answer(model.changed(keep=others(split, len(model.rows))), split)
-
-    if len(trial.splits) > 1 and model.rows.size in SIDE_BY_SIDE and len(ks) <= 100:
-        yield from chain.from_iterable(results(lambda split: list(fold(split)), trial.splits))
-    elif trial.splits:
-        yield from chain.from_iterable(map(fold, trial.splits))
-    elif trial.kind == "loo" and np.isnan(model.given).any():
-        yield from chain.from_iterable(starmap(answer, _filled_without_own_row(model)))
-    else:
-        yield from answer(model, trial.tested)
+def baseline(model: Classifier, plan: Plan) -> Baseline:
+    """Guess the class that is commonest in the training rows of all the rounds together."""
+    counts = np.bincount(model.labels) * max(len(plan.splits), 1)
+    for split in plan.splits:
+        counts -= np.bincount(model.labels[split], minlength=len(counts))
+    commonest = np.flatnonzero(counts == counts.max())
+    hits = int(np.isin(plan.truth, commonest).sum())
+    return Baseline(hits / (len(commonest) * len(plan.truth)), commonest.tolist())
 
 
-def _filled_without_own_row(model: Classifier) -> Iterator[tuple[Classifier, Ints]]:
-    """Leave-one-out with gaps: rows whose absence gives the same fill values share a round."""
-    typical = typical_without_each_row(model.given, model.text)
-    fills, round_of_row = np.unique(typical, axis=0, return_inverse=True)
-    for number, values in enumerate(fills):
-        filled = Classifier(
-            fill(model.given, values),
-            model.labels,
-            model.rules._replace(missing="skip"),
-            weights=model.weights,
-            text=model.text,
-            classes=model.classes,
-        )
-        yield filled, np.flatnonzero(round_of_row.ravel() == number)
-
-
-def wilson_interval(right: int, total: int) -> tuple[float, float]:
+def wilson_interval(right: float, total: int) -> tuple[float, float]:
     """The 95% Wilson score interval of an accuracy."""
     z = 1.959964
     middle = right + z * z / 2
@@ -131,13 +206,20 @@ def wilson_interval(right: int, total: int) -> tuple[float, float]:
     return max(0, (middle - spread) / (total + z * z)), min(1, (middle + spread) / (total + z * z))
 
 
-def class_scores(truth: Ints, predicted: Ints, classes: int) -> tuple[Floats, Floats, Floats]:
+def precision_recall(
+    truth: Ints, verdicts: Verdicts, classes: int
+) -> tuple[Floats, Floats, Floats]:
     """Precision, recall and F1 of every class; NaN where there is nothing to divide by."""
-    hits = np.bincount(truth[truth == predicted], minlength=classes)
-    actual = np.bincount(truth, minlength=classes)
-    claimed = np.bincount(predicted[predicted != TIE], minlength=classes)
+    _, guessed, shares = verdicts.guesses()
+    hits = np.bincount(truth, verdicts.credit(truth), classes)
+    actual, claimed = np.bincount(truth, minlength=classes), np.bincount(guessed, shares, classes)
     with np.errstate(invalid="ignore"):
         return hits / claimed, hits / actual, 2 * hits / (actual + claimed)
+
+
+def class_scores(truth: Ints, predicted: Ints, classes: int) -> tuple[Floats, Floats, Floats]:
+    """Precision, recall and F1 where a tie earns nothing."""
+    return precision_recall(truth, Verdicts(predicted, truth[:0], truth[:0]), classes)
 
 
 def confusion(truth: Ints, predicted: Ints, classes: int) -> dict[tuple[int, int], int]:
@@ -145,3 +227,73 @@ def confusion(truth: Ints, predicted: Ints, classes: int) -> dict[tuple[int, int
     cells, counts = np.unique(truth * (classes + 1) + predicted + 1, return_counts=True)
     pairs = (divmod(cell, classes + 1) for cell in cells.tolist())
     return {(true, guess - 1): n for (true, guess), n in zip(pairs, counts.tolist(), strict=True)}
+
+
+# Regression
+
+
+class Errors(NamedTuple):
+    """How far some estimates are from the truth."""
+
+    mae: float  # the mean absolute error
+    rmse: float  # the root of the mean squared error
+    r2: float | None  # the share of the variance that they explain; None if there is no variance
+
+
+class ErrorsByK(NamedTuple):
+    """The errors for every k."""
+
+    errors: list[Errors]
+    best_k: int  # the smallest of those with the lowest RMSE
+
+
+def estimates(model: Regressor, plan: Plan, k: int, progress: Progress = no_progress) -> Floats:
+    """The estimate for each tested row."""
+    result, ks = np.empty(len(plan.tested)), range(k, k + 1)
+    for which, found in _carry_out(model, plan, ks, lambda m, b: m.average(b, ks), progress):
+        result[which] = found[0]
+    return result
+
+
+def baseline_estimates(model: Regressor, plan: Plan) -> Floats:
+    """For each tested row, the mean of the rows that it would be estimated from."""
+    targets = model.targets
+    if plan.kind == "loo":
+        return np.asarray((targets.sum() - targets) / (len(targets) - 1))
+    result = np.full(len(plan.tested), targets.mean())
+    for split in plan.splits:
+        result[plan.tested.searchsorted(split)] = targets[others(split, len(targets))].mean()
+    return result
+
+
+def errors(truth: Floats, estimates: Floats) -> Errors:
+    """How far the estimates are from the truth."""
+    misses = np.abs(estimates - truth)
+    return _errors(truth, misses.sum(keepdims=True), (misses**2).sum(keepdims=True))[0]
+
+
+def errors_by_k(
+    model: Regressor, plan: Plan, ks: range, progress: Progress = no_progress
+) -> ErrorsByK:
+    """The errors for every k, from one search for each split."""
+
+    def miss(trained: Regressor, batch: Batch) -> Floats:
+        misses = np.abs(trained.average(batch, ks) - plan.truth[batch.which])
+        return np.array([misses.sum(axis=1), (misses**2).sum(axis=1)])
+
+    sums = np.zeros((2, len(ks)))
+    for _, part in _carry_out(model, plan, ks, miss, progress):
+        sums += part
+    found = _errors(plan.truth, sums[0], sums[1])
+    rmse = np.array([each.rmse for each in found])
+    rounding = 1e-12 * rmse.min() + 1e-15 * np.abs(plan.truth).mean()
+    return ErrorsByK(found, ks[int(np.argmax(rmse <= rmse.min() + rounding))])
+
+
+def _errors(truth: Floats, absolute: Floats, squared: Floats) -> list[Errors]:
+    """The errors for each sum of absolute misses and of squared misses."""
+    count, variance = len(truth), float(truth.var()) if np.ptp(truth) else 0
+    return [
+        Errors(total / count, math.sqrt(square), 1 - square / variance if variance else None)
+        for total, square in zip(absolute.tolist(), (squared / count).tolist(), strict=True)
+    ]

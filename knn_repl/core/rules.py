@@ -1,15 +1,15 @@
-"""The settings that decide a vote."""
+"""The settings that decide a vote or an estimate."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-POWERS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": math.inf}
 CHOICES = {
     "scale": ("minmax", "zscore", "sigmoid", "none"),
-    "metric": tuple(POWERS),
-    "voting": ("uniform", "distance"),
+    "metric": ("euclidean", "manhattan", "chebyshev", "cosine", "hamming"),
+    "voting": ("uniform", "distance", "squared"),
     "equidistant": ("share", "first", "all"),
-    "ties": ("ask", "nearest"),
+    "ties": ("ask", "nearest", "name"),
     "missing": ("skip", "fill"),
 }
 
@@ -27,7 +27,8 @@ class Rules(NamedTuple):
     @property
     def power(self) -> float:
         """The metric as a Minkowski p."""
-        return POWERS[self.metric] if isinstance(self.metric, str) else float(self.metric)
+        powers = {"manhattan": 1.0, "chebyshev": math.inf, "hamming": 1.0}
+        return powers.get(self.metric, 2.0) if isinstance(self.metric, str) else float(self.metric)
 
     def changed(self, **settings: Any) -> "Rules":
         """These rules with other values for some settings."""
@@ -39,3 +40,16 @@ class Rules(NamedTuple):
             is_power = name == "metric" and not isinstance(value, str) and value >= 1
             if value not in CHOICES[name] and not is_power:
                 raise ValueError(f"{name} must be one of {CHOICES[name]}, not {value!r}")
+
+
+DEFAULT_RULES = Rules()
+
+
+def by_name(names: Iterable[Any]) -> list[Any]:
+    """Class names in scikit-learn's order: as numbers if all are numbers, and else as text."""
+    ordered = sorted(names)
+    try:
+        numbers = all(math.isfinite(float(name)) for name in ordered)
+    except (TypeError, ValueError):
+        numbers = False
+    return sorted(ordered, key=float) if numbers else ordered

@@ -1,24 +1,42 @@
-"""Bring features with different units onto one scale."""
+"""Bring features with different units onto one scale, and weight them."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.core.arrays import Floats, Ints
-from knn_repl.core.exact import LARGEST, subtract
+from knn_repl.core.arrays import Flags, Floats, Ints
+from knn_repl.core.exact import LARGEST, ROUNDING, subtract, tidied
+
+BY_DEVIATION = ("zscore", "sigmoid")
+FARTHEST = 1e300  # scaled values and distances stop here
+
+
+class Summary(NamedTuple):
+    """What a scaling learns from each feature of the training rows."""
+
+    low: Floats
+    high: Floats
+    mean: Floats
+    deviation: Floats
 
 
 class Scaling(NamedTuple):
     """scaled = (value - centre) * stretch, through the logistic function for `sigmoid`.
 
-    Each array has one entry per feature. A constant feature has stretch 0, so it adds nothing.
-    In leave-one-out, centre and stretch have one row per query: (queries, 1, features).
+    Each array has one entry for each feature. A feature that cannot be scaled, because it is
+    constant, has stretch 0 and adds nothing. In leave-one-out each query has a scaling of its own,
+    and the arrays from `low` on have one row for each query.
     """
 
     kind: str
+    weights: Floats
+    text: Flags  # the features whose values are only the same or different
+    size: Floats  # the largest magnitude
+    low: Floats
+    high: Floats
     centre: Floats
     stretch: Floats
-    size: Floats  # the largest magnitude
+    error: Floats  # rounding has changed the stretch by less than this share
 
     def apply(self, values: Floats) -> Floats:
         """The scaled values."""
@@ -27,25 +45,54 @@ class Scaling(NamedTuple):
 
     def linear(self, values: Floats) -> Floats:
         """The scaled values before any logistic function."""
-        return (values - self.centre) * self.stretch
+        offsets = values if self.kind == "none" else subtract(values, self.centre, self.size)
+        with np.errstate(over="ignore"):
+            scaled: Floats = offsets * self.stretch
+        return scaled.clip(-FARTHEST, FARTHEST, out=scaled)
 
+    def weighted(self, values: Floats) -> Floats:
+        """The scaled and weighted values. A word counts as 1."""
+        scaled = np.where(self.text, 1, self.apply(values))
+        with np.errstate(over="ignore"):
+            weighted: Floats = scaled * (self.weights * (self.stretch > 0))
+        return weighted.clip(-FARTHEST, FARTHEST)
+
+    @np.errstate(over="ignore")
     def gaps(self, rows: Floats, queries: Floats) -> Floats:
-        """apply(rows) - apply(queries), subtracting first so that no digits are lost."""
-        gaps = subtract(rows, queries, self.size)
-        gaps *= self.stretch
-        if self.kind != "sigmoid":
-            return gaps
-        # For a > b, logistic(a) - logistic(b) = logistic(a) * logistic(-b) * (1 - exp(b - a)).
-        sign = np.sign(gaps)
-        ends = logistic(sign * self.linear(rows)) * logistic(-sign * self.linear(queries))
-        squashed: Floats = -sign * ends * np.expm1(-np.abs(gaps))
-        return squashed
+        """|row - query| in each feature, scaled and weighted. Words differ by 0 or 1."""
+        if self.text.all():
+            differ: Floats = (rows != queries) * (self.weights * (self.stretch > 0))
+            return differ
+        gaps = subtract(rows, queries, self.size)  # before scaling, so that no digits are lost
+        if self.kind == "sigmoid":
+            # For a > b, logistic(a) - logistic(b) = logistic(a) * logistic(-b) * (1 - exp(b - a)).
+            sign = np.sign(gaps)
+            ends = logistic(sign * self.linear(rows)) * logistic(-sign * self.linear(queries))
+            gaps = -ends * np.expm1(-np.abs(gaps) * self.stretch) * self.weights
+        else:
+            np.abs(gaps, out=gaps)
+            gaps *= self.factors
+        if self.text.any():
+            words = self.text
+            weights = (self.weights * (self.stretch > 0))[..., words]
+            gaps[..., words] = (rows[..., words] != queries[..., words]) * weights
+        return gaps
 
-    def for_queries(self, which: Ints | slice) -> "Scaling":
-        """The scaling of some of the queries, where each has its own."""
-        if self.centre.ndim == 1:
+    @property
+    def factors(self) -> Floats:
+        """What a difference of 1 in each feature becomes."""
+        return np.minimum(self.stretch, FARTHEST / np.maximum(self.weights, 1)) * self.weights
+
+    @property
+    def per_query(self) -> bool:
+        """Whether each query has a scaling of its own."""
+        return self.stretch.ndim > 1
+
+    def take(self, queries: Ints | slice) -> "Scaling":
+        """The scaling of some of the queries."""
+        if not self.per_query:
             return self
-        return self._replace(centre=self.centre[which], stretch=self.stretch[which])
+        return Scaling(*self[:4], *(table[queries] for table in self[4:]))
 
 
 def logistic(values: Floats) -> Floats:
@@ -54,40 +101,40 @@ def logistic(values: Floats) -> Floats:
     return squashed
 
 
-def fit_scaling(rows: Floats, kind: str) -> Scaling:
-    """Learn a scaling from training rows of shape (rows, features)."""
+def summarise(rows: Floats, kind: str) -> Summary:
+    """Learn from rows of the shape (rows, features) as much as this kind of scaling needs."""
     low, high = rows.min(axis=0), rows.max(axis=0)
     size = np.maximum(high, -low)
     if not size.max() <= LARGEST:
         raise ValueError(f"rows must lie within ±{LARGEST}; NaN needs Rules(missing='fill')")
+    if kind not in BY_DEVIATION:
+        return Summary(low, high, low, np.zeros_like(low))
     span = subtract(high, low, size)
+    unit = subtract(rows, low, size)
+    unit *= _inverse(span)  # from 0 to 1, so that no square can overflow
+    mean = unit.mean(axis=0)
+    unit -= mean
+    variance = np.einsum("rf,rf->f", unit, unit) / len(rows)
+    return Summary(low, high, low + mean * span, np.sqrt(variance) * span)
+
+
+def fit_scaling(summary: Summary, rows: int, kind: str, weights: Floats, text: Flags) -> Scaling:
+    """The scaling for training rows with this summary."""
+    low, high, mean, deviation = summary
+    size = np.maximum(high, -low)
     if kind == "none":
-        return Scaling(kind, np.zeros_like(low), (span > 0).astype(float), size)
+        zeros = np.zeros_like(low)
+        return Scaling(kind, weights, text, size, low, high, zeros, zeros + 1, zeros)
     if kind == "minmax":
-        return Scaling(kind, low, _inverse(span), size)
-    unit = subtract(rows, low, size) * _inverse(span)  # from 0 to 1, so squares cannot overflow
-    return Scaling(kind, low + unit.mean(axis=0) * span, _inverse(unit.std(axis=0) * span), size)
-
-
-def fit_without_each_row(rows: Floats, whole: Scaling) -> Scaling:
-    """For every row, the scaling that the other rows give, without refitting row by row."""
-    count = len(rows)
-    centre, stretch = np.tile(whole.centre, (count, 1)), np.tile(whole.stretch, (count, 1))
-    if whole.kind in ("zscore", "sigmoid"):
-        offsets = subtract(rows, rows[0], whole.size)
-        offsets -= offsets.mean(axis=0)
-        variance_left = count / (count - 1) * (1 - (offsets * stretch) ** 2 / (count - 1))
-        centre -= offsets / (count - 1)
-        stretch *= _inverse(np.sqrt(np.maximum(variance_left, 0)))
-    # Only a column's lowest or highest row can change its range or hold most of its variance.
-    for feature, column in enumerate(rows.T):
-        for row in (column.argmin(), column.argmax()):
-            others = fit_scaling(np.delete(column, row)[:, None], whole.kind)
-            centre[row, feature], stretch[row, feature] = others.centre[0], others.stretch[0]
-    return whole._replace(centre=centre[:, None], stretch=stretch[:, None])
+        centre, stretch, summing = low, _inverse(subtract(high, low, size)), 0.0
+    else:
+        centre, stretch = tidied(mean.copy(), size + 1e-300), _inverse(deviation)
+        summing = rows * 2e-16
+    error = (4 * ROUNDING * size * stretch + summing) * ((weights > 0) & (stretch > 0) & ~text)
+    return Scaling(kind, weights, text, size, low, high, centre, stretch, error)
 
 
 def _inverse(values: Floats) -> Floats:
     """1 / values, and 0 for 0."""
-    inverse: Floats = 1 / np.where(values > 1e-300, values, np.inf)
+    inverse: Floats = 1 / np.where(values > 1 / FARTHEST, values, np.inf)
     return inverse

@@ -17,6 +17,11 @@ def holdout(labels: Ints, size: int, seed: int) -> Ints:
     return np.sort(_shuffled_by_class(labels, seed)[evenly_spaced])
 
 
+def shuffle(count: int, size: int, seed: int) -> Ints:
+    """The rows that scikit-learn's train_test_split tests. Classes play no part in it."""
+    return np.sort(np.random.RandomState(seed).permutation(count)[:size])
+
+
 def others(rows: Ints, count: int) -> Ints:
     """The rows that a split leaves for training."""
     kept = np.ones(count, bool)

@@ -6,9 +6,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.measure import ROOT, apart, call, time_launch, timed
+from tests.benchmarks.measure import PRODUCT, ROOT, apart, call, report, shown, time_launch, timed
 
-PRODUCT = [sys.executable, "-m", "knn_repl"]
 SCRIPT = [sys.executable, str(ROOT / "tests/benchmarks/script.py")]
 SEARCHES = [(4000, 20_000, 16), (5000, 50_000, 64), (2000, 20_000, 784)]
 TREE_SEARCHES = [(10_000, 100_000, 3), (100_000, 1_000_000, 3), (5000, 50_000, 8)]
@@ -23,25 +22,6 @@ def sample(folder, rows, form="clean", shape="gaussian"):
     if not path.exists():
         apart(call, "samples", "write_csv", path, rows, form, shape, int(form == "queries"))
     return path
-
-
-def shown(seconds):
-    return f"{seconds:.2f} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
-
-
-def report(job, ours, peer_name, peer, goal):
-    ratio = peer.seconds / ours.seconds
-    verdict = "" if goal is None else f"{goal}x: {'met' if ratio >= goal else 'MISSED'}"
-    memory = f"{ours.megabytes:.0f} / {peer.megabytes:.0f}".replace("nan", "-")
-    cells = [
-        job,
-        shown(ours.seconds),
-        f"{peer_name} {shown(peer.seconds)}",
-        f"{ratio:.1f}x",
-        verdict,
-        memory,
-    ]
-    print("|", " | ".join(cells), "|", flush=True)
 
 
 def agree(ours, theirs, share=0.999):
@@ -67,17 +47,16 @@ def launch(folder):
             time_launch([*SCRIPT, path, *query.split()]),
         )
         assert peer.answer.strip() + " (" in ours.answer
-        report(f"Launch to verdict, {name}", ours, "script", peer, goal)
+        report(f"Launch to verdict, {name}", ours, "script", peer)
         if goal == 7:
             report(
                 "The same with --json",
                 time_launch([*PRODUCT, "--json"], f"{load}\n{query}\n5\n"),
                 "script",
                 peer,
-                7,
             )
             prompt = timed("first_prompt")._replace(megabytes=float("nan"))
-            report("Launch to first prompt, terminal", prompt, "script", peer, 4)
+            report("Launch to first prompt, terminal", prompt, "script", peer)
 
 
 def predict(folder):
@@ -97,21 +76,21 @@ def predict(folder):
                 for path in outputs
             )
         )
-        report(f"/predict 100,000 rows from {rows:,}, launch to exit", ours, "script", peer, 2)
+        report(f"/predict 100,000 rows from {rows:,}, launch to exit", ours, "script", peer)
 
 
 def core(folder):
     ours, peer = (timed("one_more_query", side) for side in (True, False))
     agree(ours.answer, peer.answer)
     ours, peer = (timing._replace(seconds=timing.seconds / 200) for timing in (ours, peer))
-    report("One more query on 1,000 rows", ours, "scikit-learn", peer, 5)
+    report("One more query on 1,000 rows", ours, "scikit-learn", peer)
 
 
 def tune(folder):
-    for rows, goal in [(1000, 100), (20_000, 20)]:
+    for rows in (1000, 20_000):
         ours, peer = (timed("tune", sample(folder, rows), side) for side in (True, False))
         assert abs(ours.answer - peer.answer) < 1e-9
-        report(f"/tune 1-50, {rows:,} rows", ours, "GridSearchCV", peer, goal)
+        report(f"/tune 1-50, {rows:,} rows", ours, "GridSearchCV", peer)
 
 
 def _race(size, goals, metric="euclidean", voting="uniform"):
@@ -122,12 +101,12 @@ def _race(size, goals, metric="euclidean", voting="uniform"):
         if word not in ("gaussian", "euclidean", "uniform")
     ]
     job = ", ".join(["{1:,} against {2:,} x {3}".format(*size), *extras])
-    for name, goal in goals.items():
+    for name in goals:
         peer = timed(name, size, metric, voting)
         # The bare product gives no answers; among duplicates, peers pick rows at will.
         if name != "bare_product" and size[0] != "duplicates":
             agree(ours.answer, peer.answer, 0.9 if size[0] == "integer" else 0.998)
-        report(job, ours, name.replace("_", "-"), peer, goal)
+        report(job, ours, name.replace("_", "-"), peer)
 
 
 def search(folder):
@@ -156,7 +135,7 @@ def repeats(folder):
         timed("command", sample(folder, 10**6, shape=shape), [], "/evaluate cv 10")
         for shape in ("duplicates", "gaussian")
     )
-    report("/evaluate cv 10, 1,000,000 rows on 100 points", ours, "distinct rows", peer, 1)
+    report("/evaluate cv 10, 1,000,000 rows on 100 points", ours, "distinct rows", peer)
 
 
 def commands(folder):
@@ -181,8 +160,8 @@ def main(names):
     if unknown := set(names) - set(groups):
         sys.exit(f"No group {', '.join(unknown)}. Choose from {', '.join(groups)}.")
     compileall.compile_dir(ROOT / "knn_repl", quiet=1)  # as pip did for the peers
-    print("| Job | knn_repl | Peer | Ratio | Goal | Peak MB, ours / peer |")
-    print("| --- " * 6 + "|")
+    print("| Job | knn_repl | Peer | Ratio | Peak MB, ours / peer |")
+    print("| --- " * 5 + "|")
     with tempfile.TemporaryDirectory() as folder:
         for name in names or groups:
             groups[name](Path(folder))

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import re
 import subprocess
+import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
@@ -12,6 +13,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 ROOT = Path(__file__).parents[2]
+PRODUCT = [sys.executable, "-m", "knn_repl"]
 BUDGET = 1.5  # seconds of repeats for each contender
 
 
@@ -19,6 +21,23 @@ class Timing(NamedTuple):
     seconds: float  # the median run
     megabytes: float
     answer: Any
+
+
+def shown(seconds):
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
+
+
+def report(job, ours, peer_name, peer):
+    """Print one row of the table of results."""
+    memory = f"{ours.megabytes:.0f} / {peer.megabytes:.0f}".replace("nan", "-")
+    theirs, ratio = f"{peer_name} {shown(peer.seconds)}", peer.seconds / ours.seconds
+    print(f"| {job} | {shown(ours.seconds)} | {theirs} | {ratio:.1f}x | {memory} |", flush=True)
+
+
+def report_alone(job, ours):
+    """Print a row for a job that no other tool does."""
+    memory = f"{ours.megabytes:.0f}".replace("nan", "-")
+    print(f"| {job} | {shown(ours.seconds)} | | | {memory} |", flush=True)
 
 
 def apart(function, *arguments):

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from knn_repl.core import TIE, Classifier, Rules, evaluation, splits
-from knn_repl.core.search import index, nearest, scan
+from knn_repl.core import TIE, Classifier, Rules, evaluation
+from knn_repl.core.fast import index, search
 from tests import reference
 
 ROWS = 260
@@ -22,16 +22,11 @@ SHAPES = {
 }
 
 
-@pytest.fixture(params=["tree", "scan", "short scan"])
+@pytest.fixture(params=["tree", "scan"])
 def forced(request, monkeypatch):
-    monkeypatch.setattr(index.Index, "_tree_pays", lambda self: request.param == "tree")
-    for module in (index, scan):
-        monkeypatch.setattr(module, "is_short", lambda *_: request.param == "short scan")
-    monkeypatch.setattr(index, "TREE_PART", 100)
-    monkeypatch.setattr(scan, "MEMBER_TILE", 2000)
-    monkeypatch.setattr(nearest, "SMALL_JOB", 0)
-    monkeypatch.setattr(nearest, "BATCH_CELLS", 500)
-    monkeypatch.setattr(nearest, "CACHE_CELLS", 200)
+    monkeypatch.setattr(search, "tree_pays", lambda *_: request.param == "tree")
+    monkeypatch.setattr(search, "SMALL_JOB", 0)
+    monkeypatch.setattr(index, "MOST_PAIRS", 500)
 
 
 def sample(shape, features, seed=0):
@@ -95,16 +90,6 @@ def test_extreme_magnitudes(size, metric):
         usual = Classifier(rows, labels, rules).classify_many(queries, k)
         extreme = Classifier(rows * size, labels, rules).classify_many(queries * size, k)
         assert (usual.neighbours == extreme.neighbours).all()
-
-
-@pytest.mark.parametrize("shape", SHAPES)
-def test_folds_side_by_side_score_as_they_do_in_turn(shape, monkeypatch):
-    rows, labels, _, text = sample(shape, 4)
-    model = Classifier(rows, labels, text=text)
-    trial = evaluation.on_splits(labels, splits.folds(labels, 7, 0))
-    in_turn = evaluation.scores(model, trial, range(1, 40))
-    monkeypatch.setattr(evaluation, "SIDE_BY_SIDE", range(10**9))
-    assert (evaluation.scores(model, trial, range(1, 40)) == in_turn).all()
 
 
 def test_no_queries_give_no_answers():

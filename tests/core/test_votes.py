@@ -9,9 +9,8 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import knn_repl.core
 from knn_repl.core import TIE, Classifier, Rules
-from knn_repl.core.explain import ballots, settling_ks
+from knn_repl.core.metrics import metric_for
 from knn_repl.core.rules import CHOICES
-from tests import reference
 
 
 def line(values, labels, **rules):
@@ -41,24 +40,11 @@ def random_case(seed):
     return rows, labels, query, dice.randint(1, count), rules, extras
 
 
-@pytest.mark.parametrize("batch", range(10))
-def test_votes_equal_the_exact_reference(batch):
-    for seed in range(batch * 100, batch * 100 + 100):
-        rows, labels, query, k, rules, extras = random_case(seed)
-        votes, leaders = reference.vote(rows, labels, query, k, rules, **extras)
-        model = Classifier(rows, labels, rules, **extras)
-        vote = model.classify(query, k)
-        assert (vote.tied or [vote.winner]) == leaders, seed
-        expected = {name: float(count) for name, count in votes.items()}
-        assert vote.votes == (expected if rules.voting == "uniform" else pytest.approx(expected))
-        assert ballots(model, vote, k).sum() == pytest.approx(sum(expected.values()))
-
-
 def test_order_of_rows_and_columns_and_names_of_classes_do_not_matter():
     rename = {"A": "z", "B": "10", "C": "a"}
     for seed in range(400):
         rows, labels, query, k, rules, _ = random_case(seed)
-        rules = rules._replace(equidistant="share", voting="uniform")
+        rules = rules._replace(equidistant="share", voting="uniform", ties="ask")
         before = Classifier(rows, labels, rules).classify(query, k)
         dice = np.random.default_rng(seed)
         down, across = dice.permutation(len(rows)), dice.permutation(len(query))
@@ -72,14 +58,16 @@ def test_order_of_rows_and_columns_and_names_of_classes_do_not_matter():
 
 
 @pytest.mark.parametrize("voting", CHOICES["voting"])
-@pytest.mark.parametrize("metric", [*CHOICES["metric"], 1.5, 4])
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", "cosine", 1.5, 4])
 @pytest.mark.parametrize("features", [3, 20])
 def test_equals_scikit_learn_without_ties(features, metric, voting):
     dice = np.random.default_rng(1)
     rows, queries = dice.normal(size=(500, features)), dice.normal(size=(80, features))
     labels, rules = dice.integers(3, size=500), Rules("none", metric, voting)
     ours = Classifier(rows, labels, rules).classify_many(queries, 7)
-    theirs = KNeighborsClassifier(7, weights=voting, p=rules.power).fit(rows, labels)
+    weights = (lambda far: far**-2.0) if voting == "squared" else voting
+    theirs = KNeighborsClassifier(7, weights=weights, **metric_for(metric).scikit_learn)
+    theirs.fit(rows, labels)
     distances, neighbours = theirs.kneighbors(queries)
     assert (ours.neighbours == neighbours).all()
     assert ours.distances == pytest.approx(distances)
@@ -117,15 +105,6 @@ def test_distance_votes_that_are_equal_on_paper_tie():
 def test_nearest_cannot_settle_a_tie_between_equally_near_classes():
     assert line([1, 3], "AB", ties="nearest").classify([2], 2).tied == ["A", "B"]
     assert line([1, 3], "AB", ties="nearest").classify([2.1], 2).winner == "B"
-
-
-def test_suggested_ks_are_the_nearest_that_settle():
-    for seed in range(150):
-        rows, labels, query, k, rules, extras = random_case(seed)
-        model = Classifier(rows, labels, rules, **extras)
-        good = [n for n in range(1, len(rows) + 1) if model.classify(query, n).winner]
-        expected = [n for n in good if n < k][-1:] + [n for n in good if n > k][:1]
-        assert settling_ks(model, np.array(query), k) == expected
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ import numpy as np
 
 from knn_repl.core.arrays import Floats, Ints, pick, slices
 from knn_repl.core.distance import Ruler
-from knn_repl.core.scaling import Scaling
 from knn_repl.core.search.copies import Copies
+from knn_repl.core.search.scaling import Scaling
 from knn_repl.core.search.scan import CoarseScan, GapScan, ProductScan, Scan, is_short
 from knn_repl.core.search.space import Space
 from knn_repl.core.search.threads import in_threads, one_thread

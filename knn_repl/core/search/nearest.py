@@ -14,7 +14,7 @@ import numpy as np
 from knn_repl.core.arrays import Floats, Ints, along, pick, slices
 from knn_repl.core.distance import Ruler
 from knn_repl.core.neighbours import Neighbours, contenders, one_by_one, rank
-from knn_repl.core.scaling import fit_without_each_row
+from knn_repl.core.search.scaling import fit_without_each_row
 from knn_repl.core.search.threads import in_threads
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike
 
 from knn_repl.core.arrays import Floats, slices
 from knn_repl.core.distance import Ruler
-from knn_repl.core.scaling import Scaling, logistic
+from knn_repl.core.search.scaling import Scaling, logistic
 from knn_repl.core.search.threads import in_threads
 
 MOST_AXES = 32  # for one text feature; further words share axes, which only brings points closer

@@ -1,0 +1,55 @@
+"""Share numpy work among the processor's cores, so that Ctrl-C still stops it at once."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import chain, takewhile
+from typing import Any, TypeVar
+
+CORES = min(os.cpu_count() or 1, 16)
+WORKER = "knn_repl"  # how our threads' names begin
+
+Result = TypeVar("Result")
+
+
+def run(jobs: Iterable[Iterator[Result]], in_threads: bool = True) -> Iterator[Result]:
+    """The results of all the jobs, in order. A job is a lazy iterator whose steps are short."""
+    if not in_threads or CORES == 1 or threading.current_thread().name.startswith(WORKER):
+        yield from chain.from_iterable(jobs)
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor, wait
+
+    pool, stopped = ThreadPoolExecutor(CORES, WORKER), threading.Event()
+    running: deque[Future[list[Result]]] = deque()
+
+    def finish_oldest() -> list[Result]:
+        while not wait([running[0]], 0.1).done:  # Windows ignores Ctrl-C during an endless wait
+            pass
+        return running.popleft().result()
+
+    try:
+        with _blas().limit(limits=1):  # its own threads would fight ours
+            for job in jobs:
+                running.append(pool.submit(list, takewhile(lambda _: not stopped.is_set(), job)))
+                if len(running) > 2 * CORES:
+                    yield from finish_oldest()
+            while running:
+                yield from finish_oldest()
+    finally:
+        stopped.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def for_each(work: Callable[[slice], None], parts: list[slice]) -> None:
+    """Do the work for every part, in threads if there are enough parts."""
+    shares = (parts[start::CORES] for start in range(CORES))
+    deque(run((map(work, share) for share in shares), len(parts) >= 8), maxlen=0)
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")

@@ -1,0 +1,110 @@
+"""A k-d tree, for few features. All the queries of a batch walk down it together."""
+
+import numpy as np
+
+from knn_repl.core.arrays import Floats, Ints
+from knn_repl.core.fast.index import Index, Pairs, check_size, under
+from knn_repl.core.fast.points import Points, Widen
+
+LEAF = 24  # a leaf holds at most this many rows, and at least half as many
+STRIDE = 2  # levels walked down in one step
+
+
+def halve(columns: Floats, depth: int, caps: Floats) -> tuple[Ints, list[tuple[Ints, Floats]]]:
+    """Order the points so that each half, quarter and so on is a compact box.
+
+    columns: (axes, points), where 2 ** depth divides the number of points. Returns the order, and
+    for each level the axis and the value at which each of its boxes is cut.
+    """
+    count = columns.shape[1]
+    order, cuts = np.arange(count), []
+    for level in range(depth):
+        boxes = order.reshape(1 << level, -1)
+        size = boxes.shape[1]
+        sample = columns.take(boxes[:, :: max(size // 8, 1)].T, axis=1)
+        spread = np.fmax.reduce(sample, axis=1) - np.fmin.reduce(sample, axis=1)
+        axes = np.fmin(spread, caps[:, None]).argmax(axis=0)
+        values = columns.take(boxes + (axes * count)[:, None])
+        places = values.argpartition(size // 2, axis=1)
+        places += np.arange(0, count, size)[:, None]
+        order = order.take(places.ravel())
+        cuts.append((axes, values.take(places[:, size // 2])))
+    return order, cuts
+
+
+class Tree(Index):
+    """Cuts the rows in half again and again, and skips every box that is too far from a query."""
+
+    def __init__(self, points: Points, rows: Floats) -> None:
+        self.points, self.count, self.batch = points, len(rows), 2000
+        self.depth = ((len(rows) - 1) // LEAF).bit_length()
+        self.leaf = -(-len(rows) >> self.depth)
+        self.caps = np.r_[np.full(points.plain, np.inf), points.caps].astype(points.dtype)
+        columns = np.zeros((points.dimensions, self.leaf << self.depth), points.dtype)
+        points.of_rows(rows, columns.T[: len(rows)])
+        columns[:, len(rows) :] = np.inf  # spare places, which fill up the last leaves
+        with np.errstate(invalid="ignore"):
+            self.order, self.cuts = halve(columns, self.depth, self.caps)
+        self.columns = columns.take(self.order, axis=1)
+        self.columns[:, self.order >= len(rows)] = np.nan
+
+        by_place = self.columns.reshape(len(columns), -1, self.leaf).transpose(2, 0, 1).copy()
+        low, high = np.fmin.reduce(by_place), np.fmax.reduce(by_place)
+        self.boxes = [(low, high)]  # for each level from the top: (axes, boxes)
+        while low.shape[1] > 1:
+            low, high = np.fmin(low[:, ::2], low[:, 1::2]), np.fmax(high[:, ::2], high[:, 1::2])
+            self.boxes.insert(0, (low, high))
+
+    def candidates(self, asked: Floats, k: int, widen: Widen) -> Pairs:
+        axes = np.ascontiguousarray(asked.T)
+        limits = self.limit(self._kth_near_home(axes, k), widen)
+        query: Ints = np.arange(len(asked))
+        box, level = np.zeros_like(query), 0
+        while level < self.depth:
+            step = min(STRIDE if level else 3, self.depth - level)
+            level += step
+            source, child, _ = under(self._to_boxes(axes, query, box, level, step), limits[query])
+            query, box = query[source], (box[source] << step) + child
+            check_size(len(box) * self.leaf, len(asked), 8)
+        source, place, scores = under(self._to_rows(axes, query, box, self.leaf), limits[query])
+        check_size(len(source), len(asked), 2)
+        query, places = self.best(query[source], box[source] * self.leaf + place, scores, k, widen)
+        return query, self.order[places]
+
+    def _kth_near_home(self, axes: Floats, k: int) -> Floats:
+        """The k-th best score in the box around each query: the true k-th cannot be worse."""
+        wanted = max(2 * k, k + (4 << len(axes)) // 2)
+        depth = max(self.depth - ((wanted - 1) // self.leaf).bit_length(), 0)
+        query, box = np.arange(axes.shape[1]), np.zeros(axes.shape[1], int)
+        check_size(len(query) * wanted, len(query), 4)
+        for axis, value in self.cuts[:depth]:
+            box = 2 * box + (axes.take(axis[box] * len(query) + query) >= value[box])
+        size = self.leaf << self.depth - depth
+        box = np.minimum(box, max(self.count // size - 1, 0))  # a box with no spare places
+        scores = self._to_rows(axes, query, box, size)
+        scores.partition(k - 1, axis=1)
+        return scores[:, k - 1]
+
+    def _to_rows(self, axes: Floats, query: Ints, box: Ints, size: int) -> Floats:
+        """The scores from each query to the rows of its box: (pairs, size)."""
+        scores = None
+        for column, asked, cap in zip(self.columns, axes, self.caps, strict=True):
+            gaps = column.reshape(-1, size).take(box, axis=0)
+            gaps -= asked.take(query).repeat(size).reshape(-1, size)
+            scores = self._plus(scores, gaps, cap)
+        return np.asarray(scores)
+
+    def _to_boxes(self, axes: Floats, query: Ints, box: Ints, level: int, step: int) -> Floats:
+        """The least scores from each query to the boxes `step` levels under its box."""
+        scores, size = None, 1 << step
+        for low, high, asked, cap in zip(*self.boxes[level], axes, self.caps, strict=True):
+            at = asked.take(query).repeat(size).reshape(-1, size)
+            gaps = np.maximum(low.reshape(-1, size).take(box, axis=0), at)
+            np.minimum(gaps, high.reshape(-1, size).take(box, axis=0), out=gaps)
+            gaps -= at
+            scores = self._plus(scores, gaps, cap)
+        return np.asarray(scores)
+
+    def _plus(self, scores: Floats | None, gaps: Floats, cap: float) -> Floats:
+        terms = self.points.terms(gaps if cap == np.inf else gaps.clip(-cap, cap, out=gaps))
+        return terms if scores is None else self.points.add(scores, terms, out=scores)

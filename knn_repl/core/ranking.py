@@ -1,0 +1,119 @@
+"""Put rows in their exact order of distance. Every search ends here.
+
+Floats only settle what is clearly apart. Rows within rounding error of each other form a cluster,
+and each cluster is put in order on paper. Afterwards, `==` and `<` on the distances tell the truth.
+"""
+
+from decimal import localcontext
+from typing import NamedTuple
+
+import numpy as np
+
+from knn_repl.core.arrays import Flags, Floats, Ints, changes
+from knn_repl.core.exact import long_decimals
+from knn_repl.core.fast.lookalikes import distinct, signatures
+from knn_repl.core.space import Queries, Space
+
+
+class Ranked(NamedTuple):
+    """The nearest rows of some queries, as one long list: query after query, nearest row first."""
+
+    query: Ints
+    rows: Ints
+    copies: Ints  # how many identical rows this one stands for
+    distances: Floats
+    errors: Floats  # how far the true distance may be from this one
+    first_place: Ints  # equally far rows share the places from first_place...
+    last_place: Ints  # ...to last_place; the nearest place is 1
+
+    def take(self, which: Ints | Flags) -> "Ranked":
+        """Some entries of the list."""
+        return self._make(column[which] for column in self)
+
+
+def rank(
+    space: Space,
+    queries: Queries,
+    query: Ints,
+    rows: Ints,
+    copies: Ints,
+    k: int,
+    measured: tuple[Floats, Floats] | None = None,
+) -> Ranked:
+    """From pairs of a query and a row, in order of query, keep each query's first k places."""
+    metric = space.metric
+    lengths, errors = measured or space.measure(queries, query, rows)
+    order = lengths.argsort()
+    order = order[query[order].astype(np.min_scalar_type(query[-1])).argsort(kind="stable")]
+    rows, copies, lengths, errors = rows[order], copies[order], lengths[order], errors[order]
+    new_query = changes(query)
+    if metric.by_angle:  # here a near row can have a larger error than a far one
+        errors = np.maximum.reduceat(errors, new_query.nonzero()[0])[query]
+    apart = new_query.copy()
+    apart[1:] |= lengths[1:] - errors[1:] > lengths[:-1] + errors[:-1]
+
+    distances, maybe_zero = metric.of_lengths(lengths), new_query & (lengths <= errors)
+    errors = metric.of_lengths(lengths + errors) - distances
+    ranked = Ranked(query, rows, copies, distances, errors, *_places(new_query, apart, copies))
+    if apart.all() and not maybe_zero.any():
+        return _first_places(ranked, k)
+    wanted = ranked.first_place <= k
+    ranked = _settled(space, queries, ranked.take(wanted), apart[wanted], maybe_zero[wanted])
+    return _first_places(ranked, k)
+
+
+def _first_places(ranked: Ranked, k: int) -> Ranked:
+    return ranked if ranked.first_place.max() <= k else ranked.take(ranked.first_place <= k)
+
+
+def _places(new_query: Flags, apart: Flags, copies: Ints) -> tuple[Ints, Ints]:
+    """The first and last place of each row, where `apart` marks the start of each distance."""
+    last = copies.cumsum()
+    last -= np.maximum.accumulate((last - copies) * new_query)
+    first = last - copies + 1
+    if apart.all():
+        return first, last
+    starts, level = apart.nonzero()[0], apart.cumsum() - 1
+    return first[starts][level], last[np.append(starts[1:], len(last)) - 1][level]
+
+
+def _settled(
+    space: Space, queries: Queries, ranked: Ranked, apart: Flags, maybe_zero: Flags
+) -> Ranked:
+    """Give the rows of every cluster their true places. `apart` marks each cluster's first row."""
+    query, rows, copies, distances = ranked[:4]
+    cluster = apart.cumsum() - 1
+    close = np.flatnonzero(~apart | np.append(~apart[1:], False) | maybe_zero)
+
+    # Most clusters hold rows whose distances are plainly the same sum. Those need no arithmetic.
+    looks, is_zero = signatures(space, queries, query[close], rows[close])
+    mixed = np.zeros(len(apart), bool)
+    mixed[cluster[close[1:]][(looks[1:] != looks[:-1]).any(axis=1) & ~apart[close[1:]]]] = True
+    mixed[cluster[close[maybe_zero[close] & ~is_zero]]] = True
+    distances[close[is_zero]] = 0
+
+    if (unsure := mixed[cluster[close]]).any():
+        some, (examples, like) = close[unsure], distinct(looks[unsure])
+        totals = space.on_paper(queries, query[some[examples]], rows[some[examples]])
+        totals, size = np.unique(totals, return_inverse=True)
+        order = np.lexsort((size[like], cluster[some]))
+        size = size[like][order]
+        rows[some], copies[some] = rows[some[order]], copies[some[order]]
+        apart[some] |= changes(size)
+        with long_decimals(), localcontext(prec=20):
+            roots = np.array([float(space.metric.root(total)) for total in totals])
+        distances[some] = np.where(totals > 0, roots.clip(5e-324, 1e300), 0)[size]
+
+    new_query = changes(query)
+    distances = _strictly_rising(distances[apart], query[apart])[apart.cumsum() - 1]
+    return Ranked(query, rows, copies, distances, ranked.errors, *_places(new_query, apart, copies))
+
+
+def _strictly_rising(distances: Floats, query: Ints) -> Floats:
+    """Where different distances became the same float, move the later ones up to the next float."""
+    stuck = (distances[1:] <= distances[:-1]) & (query[1:] == query[:-1])
+    for number in set(query[1:][stuck].tolist()):
+        bits = distances[slice(*query.searchsorted([number, number + 1]))].view(np.int64)
+        steps = np.arange(len(bits))  # the next float has the next bit pattern
+        bits[:] = np.maximum.accumulate(bits - steps) + steps
+    return distances
