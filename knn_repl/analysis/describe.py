@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from knn_repl.analysis.model import Model
+from knn_repl.core import Model
 from knn_repl.core.arrays import Floats, Ints
 from knn_repl.datasets.dataset import Dataset
 from knn_repl.language import Term

@@ -60,7 +60,9 @@ def _spellings(name: str, column: Column) -> Iterator[str]:
         yield message.format(name=name)
     known = set(words := column.spellings.words)
     if stopped := [word for word in words[:1000] if word[-1] in ".,;" and word[:-1] in known]:
-        message = _("In {name}, {a} and {b} count as different values. Fix the file if they are one.")
+        message = _(
+            "In {name}, {a} and {b} count as different values. Fix the file if they are one."
+        )
         yield message.format(name=name, a=repr(stopped[0]), b=repr(stopped[0][:-1]))
 
 
@@ -68,7 +70,9 @@ def _label(dataset: Dataset) -> Iterator[str]:
     name, classes = dataset.label_name, len(dataset.classes)
     spellings = dataset.label_column.spellings
     if spellings and spellings.missing:
-        message = _("In {name}, {words} counts as no label. If it is a class, type /load keep={word}")
+        message = _(
+            "In {name}, {words} counts as no label. If it is a class, type /load keep={word}"
+        )
         words = list(spellings.missing)
         yield message.format(name=name, words=listing(words, last="or"), word=words[0])
     if classes == 1:

@@ -82,7 +82,9 @@ def _lost_by_skipping(dataset: Dataset) -> tuple[list[str], list[str]]:
     if INCOMPLETE not in dataset.left_out:
         return [], []
     lines, answers = dataset.left_out[INCOMPLETE], dataset.label_column
-    lacking = [dataset.names[n] for n in np.flatnonzero(np.isnan(dataset.rows_on(lines)).any(axis=0))]
+    lacking = [
+        dataset.names[n] for n in np.flatnonzero(np.isnan(dataset.rows_on(lines)).any(axis=0))
+    ]
     words, kept = dataset.origin.words(answers.words or []), set(dataset.classes)
     lost = set(answers.values[dataset.file.lines.searchsorted(lines)].tolist())
     return lacking, [word for code, word in enumerate(words) if code in lost and word not in kept]

@@ -12,7 +12,6 @@ from knn_repl.analysis.summary import class_list, summarise
 from knn_repl.chat.arguments import unquoted
 from knn_repl.chat.context import Context
 from knn_repl.chat.state import State
-from knn_repl.core import Rules
 from knn_repl.datasets.dataset import build_dataset
 from knn_repl.datasets.guesses import is_measurement, label_candidates
 from knn_repl.datasets.opening import Origin, open_table
@@ -46,9 +45,8 @@ def summary(state: State, with_reading: bool = True) -> Replies:
 def _finish(chat: Context, origin: Origin, label: int) -> Replies:
     """Make the dataset current, with its card's settings."""
     dataset = build_dataset(origin, label, origin.card.missing)
-    model = train(dataset, Rules(scale=origin.card.scale, missing=dataset.missing))
     seed = 0 if chat.loaded else chat.seed  # one that was set before the first dataset
-    chat.state, chat.loading = State(dataset, model, dataset.default_k, seed), None
+    chat.state, chat.loading = State(dataset, train(dataset), dataset.default_k, seed), None
     yield from summary(chat.state)
     if chat.gives_tips and len(dataset.features) > 4 and not len(dataset.questions):
         message = _("To save typing, row {line} takes the values on that line of the file.")

@@ -9,10 +9,10 @@ import numpy as np
 from knn_repl.core.arrays import NARROW, Flags, Floats, Ints, slices
 from knn_repl.datasets import selection
 from knn_repl.datasets.cards import FeatureCard
+from knn_repl.datasets.opening import Origin, open_table
 from knn_repl.datasets.reading.columns import Column
 from knn_repl.datasets.reading.datafile import DataFile
 from knn_repl.datasets.reading.inputs import Frame, is_frame
-from knn_repl.datasets.opening import Origin, open_table
 from knn_repl.datasets.row_names import RowNames
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal
@@ -157,7 +157,9 @@ class Dataset(NamedTuple):
 
     def rows_on(self, lines: Ints) -> Floats:
         """The features of the rows on some lines, in the file's order."""
-        return self.file.matrix([own.column for own in self.features], np.isin(self.file.lines, lines))
+        return self.file.matrix(
+            [own.column for own in self.features], np.isin(self.file.lines, lines)
+        )
 
     @property
     def name_header(self) -> str:
@@ -211,7 +213,9 @@ def build_dataset(origin: Origin, label: int, missing: str) -> Dataset:
     file, answers = origin.file, selection.read_label(origin, label)
     class_column, unwanted = selection.choose_classes(origin, label, answers)
     roles = selection.choose_roles(origin, label, answers, class_column)
-    keep, left_out = selection.choose_rows(origin, label, answers, roles.features, unwanted, missing)
+    keep, left_out = selection.choose_rows(
+        origin, label, answers, roles.features, unwanted, missing
+    )
     rows = file.matrix(roles.features, keep)
     known, nothing = answers.values[keep], np.empty(0)
     labels, classes = _classes_in_use(known if answers.words else nothing, answers.words or [])

@@ -9,9 +9,9 @@ from knn_repl.core.rules import CHOICES
 from knn_repl.datasets.cards import Card, FeatureCard, built_in_cards, read_card, translatable
 from knn_repl.datasets.guesses import label_candidates
 from knn_repl.datasets.options import READ_OPTIONS, Hints, names, read_options
-from knn_repl.datasets.spelling import find, position
 from knn_repl.datasets.reading.datafile import DataFile
 from knn_repl.datasets.reading.inputs import Input, Typed
+from knn_repl.datasets.spelling import find, position
 from knn_repl.files import permitted
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal, suggest

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from knn_repl.core.arrays import Ints
-from knn_repl.datasets.reading.numbers import is_number, parse_number
 from knn_repl.datasets.opening import Origin
+from knn_repl.datasets.reading.numbers import is_number, parse_number
 from knn_repl.datasets.selection import QUESTION
 from knn_repl.datasets.spelling import fold, word_codes
 from knn_repl.language import _

@@ -6,10 +6,10 @@ import numpy as np
 
 from knn_repl.core.arrays import Flags, Ints
 from knn_repl.datasets import guesses
-from knn_repl.datasets.reading.columns import Column
-from knn_repl.datasets.reading.limits import MOST_CLASSES
 from knn_repl.datasets.opening import Origin
 from knn_repl.datasets.options import names
+from knn_repl.datasets.reading.columns import Column
+from knn_repl.datasets.reading.limits import MOST_CLASSES
 from knn_repl.datasets.spelling import find, position, word_codes
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal, suggest

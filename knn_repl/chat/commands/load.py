@@ -45,7 +45,9 @@ def load(chat: Context, arguments: Arguments) -> Replies:
         source = _source(chat, arguments.path())
         yield from start_on(chat, open_table(source, arguments.options, chat.report))
     elif arguments.options and isinstance(typed := chat.loading, TypedTable):
-        yield from typed._replace(options=merged_options(typed.options, arguments.options)).read(chat)
+        yield from typed._replace(options=merged_options(typed.options, arguments.options)).read(
+            chat
+        )
     elif arguments.options:
         last = chat.loading if isinstance(chat.loading, LabelQuestion) else chat.state.dataset
         yield from start_on(chat, reopen(last.origin, arguments.options, chat.report))
