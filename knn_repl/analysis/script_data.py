@@ -27,11 +27,20 @@ def reading(dataset: Dataset, with_rows: bool) -> list[str]:
         return names + _with_knn_repl(dataset, source.name)
     assert dataset.file.path is not None
     path = f"DATA / '{source}.csv'" if origin.built_in else repr(os.path.abspath(dataset.file.path))
-    plain = dataset.file.plain_csv([*(own.column for own in dataset.features), dataset.label])
-    spellings = dataset.label_column.spellings
-    if not plain or (spellings and spellings.merged) or origin.options.keys() & {"classes", "keep"}:
-        return [f"path = {path}", *names, *_with_knn_repl(dataset, "path")]
-    return [f"path = {path}", *names, *_with_pandas(dataset, plain)]
+    plain = _plain_csv(dataset)
+    rest = _with_pandas(dataset, plain) if plain else _with_knn_repl(dataset, "path")
+    return [f"path = {path}", *names, *rest]
+
+
+def _plain_csv(dataset: Dataset) -> PlainCsv | None:
+    """How pandas reads the file, if it gets the same rows, classes and numbers."""
+    spellings, options = dataset.label_column.spellings, dataset.origin.read | {**dataset.origin.options}
+    if (spellings and spellings.merged) or "classes" in options or "keep" in options:
+        return None
+    # Some versions of pandas read only a number's first 17 digits, leading zeros included.
+    if any(0 < own.high - own.low < 1e-9 * max(1, abs(own.high) / 1000) for own in dataset.features):
+        return None
+    return dataset.file.plain_csv([*(own.column for own in dataset.features), dataset.label])
 
 
 def _written_out(dataset: Dataset) -> list[str]:
@@ -57,10 +66,6 @@ def _with_pandas(dataset: Dataset, plain: PlainCsv) -> list[str]:
     columns = [*(own.column for own in dataset.features), dataset.label]
     lacks_values = any(dataset.file.columns[column].has_missing for column in columns)
     options += [f"na_values={sorted(MISSING)}"] * lacks_values
-    # By default pandas reads only the first 17 digits, and leading zeros count among them.
-    tiny = any(0 < max(own.high, -own.low) < 1e-3 for own in dataset.features)
-    close = any(0 < own.high - own.low < 1e-9 * abs(own.high) for own in dataset.features)
-    options += ["float_precision='round_trip'"] * (tiny or close)
     if dataset.missing == "fill":
         drop = "data = data.dropna(subset=[label]).dropna(subset=features, how='all')"
     else:
