@@ -1,11 +1,12 @@
 """Real files, and results that were published or computed independently."""
 
 import csv
+from pathlib import Path
 
 import pytest
 
 from knn_repl.consoles.session import Session
-from tests.helpers import launch, say, tables, verdict
+from tests.helpers import launch, say, tables, verdict, write
 
 DATING, CARS = "datingTestSet.txt like=dating", "cars_euckr.csv like=cars"
 SINGLE_VOTES = [
@@ -76,18 +77,57 @@ def test_every_file_loads_as_listed(outside):
     for expected in listed:
         chat, name = Session(), expected.pop("file")
         unnamed_ids = " features=2-10" * (name == "breast-cancer-wisconsin.data")
-        loaded = say(chat, f"{outside}/{name}{unnamed_ids}", "").data["dataset"]
+        say(chat, f"{outside}/{name}{unnamed_ids}", "", "/set missing skip")
         test, dataset = say(chat, "/evaluate loo k=5").data["evaluation"], chat.chat.state.dataset
         found = [
             dataset.label + 1,
             ",".join(str(feature.column + 1) for feature in dataset.features),
         ]
         found += [
-            loaded["rows"],
-            loaded["skipped"],
-            len(loaded["classes"]),
+            len(dataset.lines),
+            sum(map(len, dataset.left_out.values())),
+            len(dataset.classes),
             test["right"],
             test["wrong"],
             test["tied"],
         ]
         assert list(map(str, found)) == list(expected.values()), name
+
+
+@pytest.mark.parametrize(
+    ("load", "counts", "accuracy"),
+    [
+        ("teleCust1000t.csv label=custcat", [228, 465, 307], 0.325),
+        ("winequality-red.csv label=quality", [890, 555, 154], 0.5942),
+    ],
+)
+def test_ties_earn_their_share(outside, chat, load, counts, accuracy):
+    test = say(chat, f"{outside}/{load}", "/evaluate loo k=5").data["evaluation"]
+    assert [test["right"], test["wrong"], test["tied"]] == counts
+    assert test["accuracy"] == pytest.approx(accuracy, abs=5e-5)
+
+
+def test_the_fish_of_hongong_ml(outside, chat):
+    say(chat, f"{outside}/fish.csv label=Species", "/set scale zscore", "/set seed 42")
+    test = say(chat, "/evaluate shuffle 25% k=3").data["evaluation"]
+    assert (test["right"], test["wrong"], test["accuracy"]) == (34, 6, 0.85)
+
+
+@pytest.mark.parametrize(
+    ("k", "expected"), [(5, [0.99245, 20.231, 27.527]), (3, [0.97853, 33.713, 46.421])]
+)
+def test_the_perch_of_hongong_ml(outside, chat, k, expected):
+    header, *rows = (outside / "fish.csv").read_bytes().splitlines()
+    name = write(b"\n".join([header, *(row for row in rows if row.startswith(b"Perch"))]))
+    say(chat, f"{name} target=Weight features=Length", "/set seed 42")
+    test = say(chat, f"/evaluate shuffle 25% k={k}").data["regression"]
+    assert [round(test["r2"], 5), round(test["mae"], 3), round(test["rmse"], 3)] == expected
+
+
+def test_a_kaggle_submission(outside, chat):
+    say(chat, f"{outside}/titanic.csv label=Survived")
+    say(chat, f"/predict {outside}/titanic_test.csv columns=PassengerId to=out.csv")
+    header, *rows = csv.reader(Path("out.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert (header, len(rows), rows[0][0]) == (["PassengerId", "Survived"], 418, "892")
+    statuses = tables(say(chat, f"/predict {outside}/titanic_test.csv show=all"))["predictions"]
+    assert [row["status"] for row in statuses] == ["ok" if row[1] else "tie" for row in rows]

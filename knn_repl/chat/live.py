@@ -2,22 +2,16 @@
 
 import numpy as np
 
+from knn_repl.analysis.query import Query, largest_k, neighbourhood
+from knn_repl.analysis.steps import round_step
+from knn_repl.analysis.verdict import Estimate, Verdict, conclude
 from knn_repl.chat.context import Context
-from knn_repl.chat.state import Ballot, Query, State, Voters
-from knn_repl.chat.voting import largest_k, verdict_of
-from knn_repl.core.explain import round_step
+from knn_repl.core.arrays import Floats
+from knn_repl.core.missing import typical_values
 from knn_repl.core.rules import CHOICES
-from knn_repl.plots import build, characters
-from knn_repl.replies import Line, Verdict
-
-
-def subject_of(state: State, query: Query | None, k: int) -> build.Subject:
-    """What to draw: the data, with a fresh vote on the query under the present settings."""
-    model, lines = state.voters(query)
-    subject = build.Subject(state.dataset, model, lines, min(k, len(lines)))
-    if query is None:
-        return subject
-    return subject._replace(query=query.values, vote=model.classify(query.values, subject.k))
+from knn_repl.plots import characters
+from knn_repl.plots.data_scenes import Subject, regions
+from knn_repl.replies import Line
 
 
 class LiveView:
@@ -26,17 +20,24 @@ class LiveView:
     def __init__(self, chat: Context, features: list[int]) -> None:
         self.start = self.state = chat.state
         self.features, self.in_lesson = features, not chat.gives_tips
-        self.k = self.start.last.k if self.start.last else self.start.k
-        last = self.start.last.query if self.start.last else None
-        values = subject_of(self.start, None, 1).anchor() if last is None else last.values.copy()
-        for n in features:
-            values[n] = self.start.model.rows[0, n] if np.isnan(values[n]) else values[n]
-        self.query = Query(values, last.line if last else None)
+        model, last = self.start.model, self.start.last
+        self.query = last.query if last else Query(typical_values(model.rows, model.text))
+        self.k = min(last.k if last else self.start.k, largest_k(self.start.dataset, self.query))
         self.cells = (70, 16)  # of the picture, so that a key moves about one cell
+        if self.query.line is None:
+            self.query = Query(self._typeable())
+
+    def _typeable(self) -> Floats:
+        """The query's values as a user could type them, and with none unknown that is drawn."""
+        values = self.query.values
+        values = np.where(self.state.model.text & (values < 0), np.nan, values)
+        for n in self.features:
+            values[n] = self.state.dataset.features[n].low if np.isnan(values[n]) else values[n]
+        return values
 
     def move(self, across: int, up: int) -> None:
         """Step the query to the next round value, within the data's range."""
-        values = self.query.values.copy()
+        values = self._typeable()
         for n, steps, cells in zip(self.features, (across, up), self.cells, strict=False):
             feature = self.state.dataset.features[n]
             if steps and feature.high > feature.low:
@@ -48,7 +49,7 @@ class LiveView:
 
     def change_k(self, change: int) -> None:
         """Raise or lower k."""
-        self.k = min(max(1, self.k + change), largest_k(self.state, self.query))
+        self.k = min(max(1, self.k + change), largest_k(self.state.dataset, self.query))
 
     def cycle(self, setting: str) -> None:
         """Take the setting's next value."""
@@ -57,18 +58,15 @@ class LiveView:
         model = self.state.model.with_rules(**{setting: choices[following % len(choices)]})
         self.state = self.state._replace(model=model)
 
-    def frame(self, columns: int, lines: int) -> tuple[list[Line], Verdict]:
-        """The picture and the vote, as things stand."""
+    def frame(self, columns: int, lines: int) -> tuple[list[Line], Verdict | Estimate]:
+        """The picture and the answer, as things stand."""
         self.cells = (max(2, columns - 8), max(2, lines - 7))
-        subject = subject_of(self.state, self.query, self.k)
-        assert subject.vote is not None
-        voters = Voters(subject.model, subject.lines)
-        ballot = Ballot(self.query, subject.k, subject.vote, voters, subject.dataset)
-        picture = characters.draw(build.regions(subject, self.features), columns, lines)
-        return picture, verdict_of(ballot)
+        near = neighbourhood(self.state.dataset, self.state.model, self.query, self.k)
+        scene = regions(Subject.around(near)._replace(steady=True), self.features)
+        return characters.draw(scene, columns, lines), conclude(near)
 
     def typed_lines(self) -> list[str]:
-        """What a user would type to get this vote in the conversation."""
+        """What a user would type to get this answer in the conversation."""
         if self.in_lesson:
             return []
         before, now = self.start.model.rules._asdict(), self.state.model.rules._asdict()

@@ -8,21 +8,25 @@ from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 
+from knn_repl.analysis.verdict import Verdict
 from knn_repl.chat.live import LiveView
 from knn_repl.consoles.style import STYLE, fragments
+from knn_repl.language import Term, _
 from knn_repl.replies import Line
 from knn_repl.views.verdict import headline
-from knn_repl.wording import fitted, format_value, format_votes
+from knn_repl.wording import fitted, format_value, format_votes, listing
 
-KEYS = "arrows move   + - k   s scale   m metric   Enter take query   Esc leave"
+KEYS = Term("arrows move   + - k   s scale   m metric   Enter take query   Esc leave")
 
 
 def screen(view: LiveView, columns: int, lines: int) -> list[Line]:
-    """The picture, the query, its votes and verdict, and the keys."""
-    picture, verdict = view.frame(columns, lines - 4)
-    drawn = [list(verdict.query.items())[n] for n in view.features]
-    query = "Query: " + ", ".join(f"{name} {format_value(value)}" for name, value in drawn)
-    below = [("", query), ("", format_votes(verdict.votes)), *headline(verdict), ("quiet", KEYS)]
+    """The picture, the query, any votes, the answer, and the keys."""
+    picture, answer = view.frame(columns, lines - 4)
+    drawn = [list(answer.query.items())[n] for n in view.features]
+    values = listing([f"{name} {format_value(value)}" for name, value in drawn])
+    below = [("", _("Query: {values}").format(values=values))]
+    below += [("", format_votes(answer.votes))] if isinstance(answer, Verdict) else []
+    below += [*headline(answer), ("quiet", KEYS)]
     return picture + [[(style, fitted(text, columns))] for style, text in below]
 
 

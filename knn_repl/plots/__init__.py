@@ -1,1 +1,5 @@
-"""Pictures. build.py describes a scene once; characters.py, image.py and page.py each draw it."""
+"""Pictures.
+
+data_scenes.py and result_scenes.py describe each picture once, as a Scene.
+characters.py, image.py and webpage.py each draw any Scene.
+"""

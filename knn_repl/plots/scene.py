@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from knn_repl.analysis.steps import round_step
 from knn_repl.core.arrays import Floats, Ints
-from knn_repl.core.explain import round_step
 from knn_repl.language import Term
 from knn_repl.wording import format_number
 
@@ -42,6 +42,12 @@ class Axis(NamedTuple):
     def span(self) -> float:
         """The axis's length."""
         return self.high - self.low
+
+    def reaching(self, values: Floats) -> "Axis":
+        """The axis, made longer if the values lie beyond it."""
+        room = float(np.ptp(values)) * 0.04
+        low, high = float(values.min()) - room, float(values.max()) + room
+        return self._replace(low=min(self.low, low), high=max(self.high, high))
 
     def ticks(self, most: int) -> dict[float, str]:
         """Round positions along the axis, with their labels."""

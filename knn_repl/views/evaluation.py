@@ -1,68 +1,90 @@
-"""The report of a test."""
+"""The report of a classifier's test."""
 
+from knn_repl.analysis.evaluate import Evaluation
+from knn_repl.analysis.method_words import tested_on
 from knn_repl.core.rules import Rules
-from knn_repl.replies import Evaluation, Record
+from knn_repl.language import _
+from knn_repl.replies import Record
 from knn_repl.views.lines import Lines, prose
 from knn_repl.views.table import grid
-from knn_repl.wording import format_number, format_value, listing
+from knn_repl.wording import format_number, format_value, listing, sentences
 
 MOST_CLASSES = 20
 
 
 def show(test: Evaluation, width: int) -> Lines:
     """The score, what to compare it with, and the classes one by one."""
-    low, high = test.interval
-    yield from prose(f"Tested on {test.method}.", width)
-    yield from prose(f"Settings: k={test.k}, {settings_text(test.settings)}.", width, indent="  ")
-    counts = f"{test.right:,} right, {test.wrong:,} wrong, {test.tied:,} tied, of {test.total:,}."
-    yield from prose(counts, width, "verdict")
-    ties = ", counting ties as errors" if test.tied else ""
-    for sentence in (
-        f"Accuracy {test.accuracy:.1%} (95% interval {low:.1%} to {high:.1%}).",
-        f"Error rate {1 - test.accuracy:.1%} ({1 - high:.1%} to {1 - low:.1%}){ties}.",
-        f"Baseline {test.baseline:.1%}: always guess the commonest class, {test.commonest}.",
-        f"Balanced accuracy {test.balanced_accuracy:.1%}: the mean of the classes' recall.",
-    ):
-        yield from prose(sentence, width)
     names = list(test.classes)
     if len(names) > MOST_CLASSES:
         names = sorted(names, key=lambda name: -test.classes[name]["rows"])[:MOST_CLASSES]
-        capped = f"The tables show the {MOST_CLASSES} largest classes; --json gives them all."
-        yield from prose(capped, width, "quiet")
-    yield []
-    yield from _confusion(test, names, width)
-    yield []
-    yield from _class_scores(test, names, width)
+    counts = _("{right:,} right, {wrong:,} wrong, {tied:,} tied, of {total:,}.")
+    parts = {
+        "method": prose(tested_on(test.split), width),
+        "settings": settings_lines(test.settings, width, test.k),
+        "counts": prose(counts.format(**test._asdict()), width, "verdict"),
+        **{name: prose(sentence, width) for name, sentence in _figures(test).items()},
+        "confusion": _confusion(test, names, width),
+        "classes": _class_scores(test, names, width),
+    }
+    yield from chosen(parts, test.parts)
 
 
-def settings_text(settings: Record) -> str:
-    """Scale, metric and voting always; the other settings where they are not the default."""
+def chosen(parts: dict[str, Lines], wanted: tuple[str, ...]) -> Lines:
+    """The lines of the wanted parts of a report, or of them all."""
+    for name, lines in parts.items():
+        if name in wanted or not wanted:
+            yield from lines
+
+
+def settings_lines(settings: Record, width: int, k: int | None = None) -> Lines:
+    """Scale, metric and voting always; the other settings where they differ from the usual."""
     usual = Rules()._asdict()
-    parts = [
+    items = [f"k={k}"] if k else []
+    items += [
         f"{name} {format_value(settings[name])}"
         for name in usual
         if name in ("scale", "metric", "voting") or settings[name] != usual[name]
     ]
     weights = [f"{name} x{format_number(weight)}" for name, weight in settings["weights"].items()]
-    return ", ".join([*parts, listing(weights, 4)] if weights else parts)
+    text = _("Settings: {settings}.").format(settings=listing(items + weights, len(items) + 4))
+    return prose(text, width, indent="  ")
+
+
+def _figures(test: Evaluation) -> dict[str, str]:
+    low, high = test.interval
+    accuracy = _("Accuracy {share:.1%} (95% interval {low:.1%} to {high:.1%}).")
+    error = _("Error rate {share:.1%} ({low:.1%} to {high:.1%}).")
+    baseline = _("Baseline {share:.1%}: always guess the commonest class, {name}.")
+    balanced = _("Balanced accuracy {share:.1%}: the mean of the classes' recall.")
+    ties = _("A tie scores as a fair draw.") if test.tied else ""
+    return {
+        "accuracy": sentences(accuracy.format(share=test.accuracy, low=low, high=high), ties),
+        "error": error.format(share=1 - test.accuracy, low=1 - high, high=1 - low),
+        "baseline": baseline.format(share=test.baseline, name=test.commonest),
+        "balanced": balanced.format(share=test.balanced_accuracy),
+    }
 
 
 def _confusion(test: Evaluation, names: list[str], width: int) -> Lines:
+    if len(names) < len(test.classes):
+        capped = _("The tables show the {n} largest classes; --json gives them all.")
+        yield from prose(capped.format(n=len(names)), width, "quiet")
     rows = [
         [true, *(str(test.confusion[true].get(guess, 0)) for guess in names)]
         + [str(test.ties.get(true, 0))] * bool(test.tied)
         for true in names
         if true in test.confusion
     ]
-    return grid(["true \\ predicted", *names] + ["(tie)"] * bool(test.tied), rows, width)
+    headers = [_("true \\ predicted"), *names] + [_("(tie)")] * bool(test.tied)
+    yield from grid(headers, rows, width)
 
 
 def _class_scores(test: Evaluation, names: list[str], width: int) -> Lines:
+    if "confusion" in test.parts or not test.parts:
+        yield []
     rows = []
     for name in names:
         own = test.classes[name]
-        shares = [
-            "-" if own[key] is None else f"{own[key]:.1%}" for key in ("precision", "recall", "f1")
-        ]
-        rows.append([name, f"{own['rows']:,}", *shares])
-    return grid(["class", "rows", "precision", "recall", "F1"], rows, width)
+        shares = [own[key] for key in ("precision", "recall", "f1")]
+        rows.append([name, f"{own['rows']:,}", *("-" if s is None else f"{s:.1%}" for s in shares)])
+    yield from grid([_("class"), _("rows"), _("precision"), _("recall"), "F1"], rows, width)

@@ -2,17 +2,17 @@
 
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from matplotlib import font_manager, ft2font
 
-from knn_repl.chat.live import subject_of
-from knn_repl.chat.state import Query
 from knn_repl.core import TIE
-from knn_repl.plots import build, characters, image
+from knn_repl.plots import characters, image
 from knn_repl.plots.cells import FILLS, TIE_FILL, Cells, Look
 from knn_repl.plots.scene import grid_scene
+from knn_repl.replies import as_record
 from knn_repl.wording import width_of
 from tests.helpers import flat, loaded, on_a_line, refusal, say, verdict
 
@@ -29,6 +29,10 @@ def cells(chat, line="/plot"):
     return [text[lines[rule].index("+") + 1 :] for text in lines[2:rule]]
 
 
+def scene(chat, line="/plot"):
+    return say(chat, line).replies[-1].scene
+
+
 def where(grid, marker):
     return [
         (row, column)
@@ -39,7 +43,7 @@ def where(grid, marker):
 
 
 def test_markers_land_in_the_right_cells():
-    chat = loaded("x,y,label\n0.5,0.5,a\n100.5,0.5,b\n100.5,100.5,c\n")
+    chat = loaded("x,y,label\n0.5,0.5,a\n100.5,0.5,b\n" + "100.5,100.5,c\n" * 14)
     say(chat, "25.5 80.5", "1")
     grid = cells(chat)
     rows, columns = len(grid), len(grid[0])
@@ -76,7 +80,7 @@ def test_a_cell_shows_its_majority():
 def test_each_region_cell_is_the_vote_at_that_point(chat, name, query, k):
     say(chat, name, query, str(k))
     state, last = chat.chat.state, len(query.split()) - 1
-    panel = build.regions(subject_of(state, state.last.query, k), [last, 0]).panels[0]
+    panel = scene(chat, f"/plot regions {last + 1} 1").panels[0]
     panel = panel._replace(
         xs=panel.xs[:0],
         ys=panel.ys[:0],
@@ -97,12 +101,78 @@ def test_each_region_cell_is_the_vote_at_that_point(chat, name, query, k):
     "setting", ["metric euclidean", "metric manhattan", "metric chebyshev", "scale sigmoid"]
 )
 def test_the_outline_runs_through_the_kth_distance(cars, setting):
-    say(cars, f"/set {setting}")
-    subject = subject_of(cars.chat.state, Query(np.array([250.0, 24.5])), 9)
-    outline = np.column_stack(build.scatter(subject, [0, 1]).panels[0].outline)
-    assert subject.model.ruler.distances(outline, subject.query) == pytest.approx(
-        subject.vote.distances[-1], rel=1e-4
-    )
+    say(cars, f"/set {setting}", "250 24.5", "9")
+    near, outline = cars.chat.state.last, np.column_stack(scene(cars).panels[0].outline)
+    distances = near.model.distances(near.query.values, outline)
+    assert distances == pytest.approx(near.distances[-1], rel=1e-4)
+
+
+@pytest.mark.parametrize("scale", ["none", "minmax"])
+@pytest.mark.parametrize("line", ["/plot", "/plot y x"])
+def test_a_small_plot_names_its_points_and_shows_the_whole_circle(scale, line):
+    chat = loaded("name,x,y,label\nAnn,1,1,p\n민수,2,6,q\nCy,7,2,p\nDi,8,8,q\n", "name=name")
+    text = say(chat, f"/set scale {scale}", "1 2", "3", line).text
+    assert all(f"({name})" in text for name in ("Ann", "민수", "Cy", "Di"))
+    assert max(map(width_of, text.split("\n"))) <= 80
+    panel = scene(chat, line).panels[0]
+    for axis, edge, centre in zip((panel.x, panel.y), panel.outline, panel.star, strict=True):
+        assert axis.low < edge.min() < edge.max() < axis.high
+        assert [edge.min(), edge.max()] == pytest.approx([centre - 6, centre + 6], abs=0.01)
+
+
+def numbers(features):
+    rows = "".join(f"{n},{n * 7 % 11},{n * n + 0.5}\n" for n in range(20))
+    return loaded("x,y,cost\n" + rows, f"target=cost features={features}")
+
+
+def test_one_feature_draws_the_fitted_curve():
+    chat = numbers("x")
+    estimate = say(chat, "10.2", "3").data["estimate"]["value"]
+    panel = scene(chat).panels[0]
+    assert panel.curve(np.array([0.1, 10.2])) == pytest.approx([5 / 3 + 0.5, estimate])
+    assert panel.star == (10.2, estimate)
+    assert "---" in "".join(cells(chat))
+
+
+def test_two_features_draw_a_map_whose_shades_are_the_estimates():
+    chat = numbers("x,y")
+    drawn, model = scene(chat), chat.chat.state.model
+    panel = drawn.panels[0]
+    for (row, column), band in np.ndenumerate(panel.regions(8, 6)):
+        low, high = map(float, drawn.legend[band].split(" to "))
+        point = [panel.x.centres(8)[column], panel.y.centres(6)[row]]
+        assert low <= model.estimate(point, chat.chat.state.k).value <= high
+
+
+@pytest.mark.parametrize("features", ["x", "x,y"])
+def test_regression_plots_are_live_and_can_be_written(features):
+    chat = numbers(features)
+    view = say(chat, "/plot").replies[-1].live
+    view.move(3, 1)
+    view.change_k(1)
+    shown = view.frame(80, 20)[1]
+    assert say(chat, *view.typed_lines()).data["estimate"] == as_record(shown)
+    say(chat, "/plot to=a.svg", "/plot to=a.html", "/plot tune", "/plot pairs")
+    assert ElementTree.parse("a.svg").getroot().tag.endswith("svg")
+    assert "/mistakes" in refusal(chat, "/plot confusion")
+
+
+@pytest.mark.parametrize("label", ["label=label", "target=label"])
+@pytest.mark.parametrize(("low", "high"), [("-1e150", "1e150"), ("0", "5e-324")])
+def test_extreme_values_can_be_drawn(low, high, label):
+    rows = f"{low},{high},{low}\n{high},{low},{high}\n0,0,0\n{high},{high},0\n"
+    chat = loaded("x,y,label\n" + rows, f"{label} features=x,y")
+    for setting in ("scale minmax", "scale none", "metric cosine", "metric hamming"):
+        say(chat, f"/set {setting}", "/new", "row 2", "1")
+        for kind in ("pairs", "regions", "regions x", "tune"):
+            assert "*" in say(chat, f"/plot {kind}").text
+
+
+def test_an_svg_is_valid_whatever_the_labels():
+    chat = loaded("x\ufffe,y,label\n1,2,a\uffff--\n3,5,<b>&\x01\n".encode(), "label=3")
+    for kind in ("", "confusion"):
+        say(chat, f"/plot {kind} to=a.svg force=yes")
+        assert ElementTree.parse("a.svg").getroot().tag.endswith("svg")
 
 
 def test_the_best_pair_is_chosen_and_the_rest_is_named(chat):
@@ -181,5 +251,5 @@ def test_the_live_view_hands_back_the_vote_that_it_shows(chat):
     view.change_k(2)
     view.cycle("metric")
     shown = view.frame(80, 20)[1]
-    assert verdict(chat, *view.typed_lines()) == {"type": "verdict", **shown._asdict()}
+    assert verdict(chat, *view.typed_lines()) == as_record(shown)
     assert (shown.k, chat.chat.state.model.rules.metric) == (5, "manhattan")

@@ -3,21 +3,24 @@
 import os
 from importlib import import_module
 
+from knn_repl.analysis.evaluate import ClassOutcome
+from knn_repl.analysis.query import largest_k, neighbourhood
+from knn_repl.analysis.tune import tune
 from knn_repl.chat.arguments import Arguments, listed_names
 from knn_repl.chat.command import WRITING, command
-from knn_repl.chat.commands.evaluate import report, run_test
-from knn_repl.chat.commands.tune import k_range, score_ks
+from knn_repl.chat.commands.evaluate import remembered_test
 from knn_repl.chat.context import Context
-from knn_repl.chat.live import LiveView, subject_of
-from knn_repl.chat.methods import read_method
+from knn_repl.chat.live import LiveView
+from knn_repl.chat.splitting import read_split
 from knn_repl.datasets.spelling import find, position
 from knn_repl.files import write_atomically
-from knn_repl.language import Term
-from knn_repl.plots import build, characters
+from knn_repl.language import Term, _
+from knn_repl.plots import characters, data_scenes, result_scenes
 from knn_repl.plots.choose import best_features, best_pair
 from knn_repl.plots.scene import Matrix, Scene
-from knn_repl.refusal import Refusal, missing_extra, unknown
+from knn_repl.refusal import Refusal, missing_extra, suggest
 from knn_repl.replies import Drawing, Note, Replies
+from knn_repl.wording import clipped
 
 KINDS = ("pairs", "regions", "tune", "confusion")
 DRAWERS = {"png": "image", "svg": "image", "pdf": "image", "html": "webpage"}
@@ -33,7 +36,9 @@ USUAL_TEST = Arguments([], {}, [])
     Term(
         "Draws in the terminal, or with to= as .png, .svg, .pdf or .html. On a terminal, "
         "regions is live: arrow keys move the query, + and - change k, s and m cycle the "
-        "scale and metric, Enter takes the query back to the conversation, and Escape leaves."
+        "scale and metric, Enter takes the query back to the conversation, and Escape leaves. "
+        "In regression, one feature gives the fitted curve and two give a shaded map; both are "
+        "live too."
     ),
     options=WRITING,
     completes=("pairs", "regions", "tune", "confusion", "<feature>"),
@@ -43,20 +48,21 @@ def plot(chat: Context, arguments: Arguments) -> Replies:
     kind, features = _request(chat, arguments)
     if name := arguments.options.get("to"):
         _write(chat, kind, features, name, arguments.force)
-        yield Note(f"Wrote {name}.")
+        yield Note(_("Wrote {name}.").format(name=name))
         return
     columns, lines = chat.window
     height = min(lines - PROMPT_LINES, columns // 2)
-    picture = characters.draw(_scene(chat, kind, features), columns, height)
-    live = LiveView(chat, features or best_pair(chat.state.model)) if kind == "regions" else None
-    yield Drawing(kind, picture, live)
+    scene, live = _scene(chat, kind, features), None
+    if kind == "regions":
+        live = LiveView(chat, features or best_pair(chat.state.model))
+    yield Drawing(kind, characters.draw(scene, columns, height), live, scene)
 
 
 def _write(chat: Context, kind: str, features: list[int], name: str, force: bool) -> None:
     ending = os.path.splitext(name)[1][1:].lower()
     if ending not in DRAWERS:
         raise Refusal(
-            "/plot writes .png, .svg, .pdf or .html. End the name in to= with one of them."
+            _("/plot writes .png, .svg, .pdf or .html. End the name in to= with one of them.")
         )
     target = chat.files.destination(name, force)
     try:
@@ -74,51 +80,64 @@ def _request(chat: Context, arguments: Arguments) -> tuple[str, list[int]]:
     most = {"scatter": 2, "regions": 2, "pairs": MOST_PAIRED}.get(kind, 0)
     if len(typed) > most:
         raise arguments.misuse(typed[most])
-    features = []
-    for word in typed:
-        if position(word, dataset.names) is None and not word.isdecimal():
-            if position(word, dataset.opened.table.names) is not None:
-                raise Refusal(f"{word} is not a feature now. /features chooses the features.")
-            raise unknown("feature or kind of plot", word, [*dataset.names, *KINDS])
-        features.append(find(word, dataset.names, "feature"))
+    features = [_feature(chat, word) for word in typed]
     if len(set(features)) < len(features):
-        raise Refusal("That names one feature twice. Choose different ones.")
-    return kind, features
+        raise Refusal(_("That names one feature twice. Choose different ones."))
+    return "regions" if kind == "scatter" and dataset.is_regression else kind, features
+
+
+def _feature(chat: Context, word: str) -> int:
+    dataset = chat.state.dataset
+    if position(word, dataset.names) is None and not word.isdecimal():
+        if position(word, dataset.origin.columns) is not None:
+            message = _("{name} is not a feature now. /features chooses the features.")
+            raise Refusal(message.format(name=clipped(word)))
+        cause = _("There is no feature or kind of plot '{name}'.").format(name=clipped(word))
+        raise suggest(cause, word, [*dataset.names, *KINDS])
+    return find(word, dataset.names, _("There is no feature '{name}'."))
 
 
 def _scene(chat: Context, kind: str, features: list[int]) -> Scene | Matrix:
     if kind in ("tune", "confusion"):
         return _tuning(chat) if kind == "tune" else _confusion(chat)
-    state = chat.state
+    model, dataset = chat.state.model, chat.state.dataset
     chosen = features or (
-        best_features(state.model, MOST_PAIRED) if kind == "pairs" else best_pair(state.model)
+        best_features(model, MOST_PAIRED) if kind == "pairs" else best_pair(model)
     )
-    query, k = (state.last.query, state.last.k) if state.last else (None, state.k)
-    subject = subject_of(state, query, k)._replace(progress=chat.report)
-    scene = (build.regions if kind == "regions" else build.scatter)(subject, chosen)
-    if not features and len(chosen) < len(state.dataset.features):
-        scene.notes.insert(0, "These features separate the classes best.")
+    describe = data_scenes.regions if kind == "regions" else data_scenes.scatter
+    scene = describe(_subject(chat)._replace(progress=chat.report), chosen)
+    if not features and len(chosen) < len(dataset.features):
+        why = _("These features separate the classes best.")
+        if dataset.is_regression:
+            why = _("These features say most about {target}.").format(target=dataset.label_name)
+        scene.notes.insert(0, why)
     return scene
+
+
+def _subject(chat: Context) -> data_scenes.Subject:
+    """The data, and the last query, answered again under the present settings."""
+    state, dataset = chat.state, chat.state.dataset
+    if state.last is None:
+        return data_scenes.Subject(dataset, state.model, dataset.lines, state.k)
+    k = min(state.last.k, largest_k(dataset, state.last.query))
+    return data_scenes.Subject.around(neighbourhood(dataset, state.model, state.last.query, k))
 
 
 def _tuning(chat: Context) -> Scene:
     """The last /tune, or else the usual one, which leaves k as it is."""
-    state, tuning = chat.state, chat.state.tuning
-    if tuning is None:
-        method = read_method(chat, USUAL_TEST, state.model, state.dataset.lines)
-        ks = k_range(None, method.trial.training_rows(len(state.dataset.lines)))
-        tuning = score_ks(chat, state.model, method, ks, chat.report)
-    scene = build.tuning(state.dataset.opened.caption, tuning.scores, tuning.best_k)
-    scene.notes.insert(0, f"Validated on {tuning.method}.")
-    return scene
+    state = chat.state
+    tuning = state.tuning or tune(state.model, read_split(chat, USUAL_TEST), None, chat.report)
+    return result_scenes.error_curves(state.dataset.origin.caption, tuning)
 
 
 def _confusion(chat: Context) -> Matrix:
     """The last /evaluate if the settings are still its own, or else the usual one."""
     state, outcome = chat.state, chat.state.outcome
+    if state.dataset.is_regression:
+        raise Refusal(
+            _("Regression has no classes to confuse. /mistakes lists the largest errors.")
+        )
     if outcome is None or outcome.model is not state.model:
-        method = read_method(chat, USUAL_TEST, state.model, state.dataset.lines)
-        outcome = run_test(chat, method, str(state.k))
-    test, name = report(state, outcome), state.dataset.opened.caption
-    title = f"{name}: {test.accuracy:.1%} right with k={test.k}, on {test.method}"
-    return build.confusion(title, test.confusion, test.ties)
+        outcome = remembered_test(chat, USUAL_TEST)
+    assert isinstance(outcome, ClassOutcome)
+    return result_scenes.confusion(state.dataset.origin.caption, outcome.report())

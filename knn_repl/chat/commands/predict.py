@@ -1,37 +1,41 @@
-"""/predict: classify every row of a file."""
+"""/predict: answer every row of a file."""
 
 import re
-from collections import Counter
-from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
-from knn_repl.chat.arguments import Arguments, whole_number
-from knn_repl.chat.command import READING, SHOW, WRITING, K, command, rows_to_show
+from knn_repl.analysis import predict as predicting
+from knn_repl.analysis.splitting import note_on_filling
+from knn_repl.chat.arguments import Arguments, listed_names, whole_number
+from knn_repl.chat.command import READING, SHOW, WRITING, K, Option, command, rows_to_show
 from knn_repl.chat.context import Context
-from knn_repl.core import TIE, splits
-from knn_repl.core.classifier import ranked_votes
-from knn_repl.core.missing import fill
-from knn_repl.core.vote import find_winners
-from knn_repl.datasets.new_rows import NewRows, read_new_rows
-from knn_repl.datasets.table import unique_names
+from knn_repl.chat.splitting import read_other_file
+from knn_repl.datasets.new_rows import NewRows
+from knn_repl.datasets.reading.datafile import unique_names
+from knn_repl.datasets.spelling import find
 from knn_repl.datasets.writing import as_csv
 from knn_repl.files import write_atomically
-from knn_repl.language import Term
+from knn_repl.language import Term, _, ngettext, own_text
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Note, Replies, Table
-from knn_repl.wording import counted, format_votes
+from knn_repl.wording import format_value, format_votes, listing, sentences
 
 
 @command(
     "predict",
     "FILE [to=OUT.csv]",
-    Term("classify every row of a file"),
+    Term("answer every row of a file"),
     Term(
         "Columns are matched by name if the file has a header, otherwise by position. Every "
-        "row comes back in order, with its prediction, votes and status."
+        "row comes back in order, with its prediction, votes and status. With columns=, only "
+        "those columns and the prediction come back, as a Kaggle submission needs them."
     ),
-    options=WRITING | K | SHOW | READING,
+    options=WRITING
+    | {"columns": Option(Term("the file's columns to keep beside the prediction"), ("<column>",))}
+    | K
+    | SHOW
+    | READING,
     completes=("<path>",),
 )
 def predict(chat: Context, arguments: Arguments) -> Replies:
@@ -40,50 +44,80 @@ def predict(chat: Context, arguments: Arguments) -> Replies:
     if not arguments.words:
         raise arguments.misuse()
     if re.search(r"(?i)\.(xlsx?|ods)$", options.get("to", "")):
-        raise Refusal("/predict writes CSV, which Excel opens. End the name in to= with .csv.")
+        raise Refusal(_("/predict writes CSV, which Excel opens. End the name in to= with .csv."))
     target = chat.files.destination(options["to"], arguments.force) if "to" in options else None
-    k = whole_number(options.get("k", str(state.k)), "k=", 1, len(state.dataset.lines))
-    path, fills = chat.files.source(arguments.path()), state.model.rules.missing == "fill"
-    new = read_new_rows(path, state.dataset, options, fills, chat.report)
-    results = _results(chat, new, k)
-    headers = unique_names([*new.table.names, "prediction", "votes", "status"])
-    columns = [*new.table.verbatim(), *results]
+    k = whole_number(options.get("k", str(state.k)), "k", 1, len(state.dataset.lines))
+    new = read_other_file(chat, arguments.path(), arguments)
+    names = new.file.names
+    kept = [find(name, names) for name in listed_names([options.get("columns", "")], names)]
+    found = predicting.predict(state.model, new, k, chat.report)
+    headers, columns = _columns(chat, new, found, kept, to_file=bool(target))
     if target:
         write_atomically(target, as_csv(headers, columns))
     else:
         shown = rows_to_show(chat, arguments, len(new.queries))
-        rows = [list(row) for row in zip(new.table.lines[:shown].tolist(), *columns, strict=False)]
+        rows = [list(row) for row in zip(new.file.lines[:shown].tolist(), *columns, strict=False)]
         hidden, more = len(new.queries) - shown, "to=out.csv or show=all"
-        yield Table("predictions", "", ["line", *headers], rows, hidden, more)
-    yield from map(Note, new.remarks)
-    statuses = Counter(results[2])
-    yield Note(
-        f"{counted(len(new.queries), 'row')} with k={k}: {statuses['ok']:,} classified, "
-        f"{statuses['tie']:,} tied, {len(new.problems):,} could not be classified."
-        + (f" Wrote {options['to']}." if target else "")
-    )
+        yield Table("predictions", "", [Term("line"), *headers], rows, hidden, more, digits=6)
+    yield from map(Note, [*new.remarks, *note_on_filling(new)])
+    wrote = _("Wrote {name}.").format(name=options["to"]) if target else ""
+    yield Note(sentences(_counts(new, found, k, state.dataset.is_regression), wrote))
+    if kept:
+        yield from _empty_answers(new, found)
 
 
-def _results(chat: Context, new: NewRows, k: int) -> list[list[str]]:
-    """Three columns: prediction, votes and status."""
-    model = chat.state.model
-    usable = splits.others(np.array(list(new.problems), int), len(new.queries))
-    queries = new.queries[usable]
-    if model.rules.missing == "fill":
-        queries = fill(queries, model.typical)
-    results = np.full((3, len(new.queries)), "", object)
-    names, done = np.array(model.classes, object), 0
+def _columns(
+    chat: Context, new: NewRows, found: predicting.Predictions, kept: list[int], to_file: bool
+) -> tuple[list[str], list[list[Any]]]:
+    """The headers and columns of the output: the file's own, and then the results."""
+    dataset = chat.state.dataset
+    answers: list[Any] = ["" if answer is None else answer for answer in found.answers]
+    if to_file and dataset.is_regression:
+        answers = list(map(format_value, answers))
+    if kept:
+        headers = [*(new.file.names[column] for column in kept), dataset.label_name]
+        return unique_names(headers), [*new.file.verbatim(kept), answers]
+    results = {Term("prediction"): answers}
+    if not dataset.is_regression:
+        results[Term("votes")] = _votes(found, translated=chat.abridged and not to_file)
+    results[Term("status")] = found.statuses
+    return unique_names([*new.file.names, *results]), [*new.file.verbatim(), *results.values()]
 
-    @lru_cache(maxsize=4096)
-    def written(votes: tuple[float, ...]) -> str:
-        return format_votes(ranked_votes(model.classes, votes))
 
-    for poll in model.polls(queries, range(k, k + 1)):
-        rows, winners = usable[poll.which], find_winners(poll.leaders)[0]
-        results[0, rows] = np.where(winners == TIE, "", names[winners])
-        results[1, rows] = list(map(written, zip(*poll.votes[:, 0].tolist(), strict=True)))
-        results[2, rows] = np.array(["ok", "tie"], object)[(winners == TIE).astype(int)]
-        chat.report((done := done + len(rows)) / len(usable))
-    results[2, list(new.problems)] = list(new.problems.values())
-    columns: list[list[str]] = results.tolist()
-    return columns
+def _votes(found: predicting.Predictions, translated: bool) -> list[str]:
+    """Each row's votes as text. Files and JSON keep the data's own names for its classes."""
+    tallies = found.tallies
+    if not translated:
+        tallies = [{str(own_text(name)): n for name, n in own.items()} for own in tallies]
+    texts: list[str] = np.array([*map(format_votes, tallies), ""], object)[found.tally_of].tolist()
+    return texts
+
+
+def _counts(new: NewRows, found: predicting.Predictions, k: int, is_regression: bool) -> str:
+    total, tied, failed = len(new.queries), found.statuses.count(predicting.TIED), len(new.problems)
+    if is_regression:
+        message = ngettext(
+            "{n:,} row with k={k}: {ok:,} estimated, {failed:,} could not be estimated.",
+            "{n:,} rows with k={k}: {ok:,} estimated, {failed:,} could not be estimated.",
+            total,
+        )
+    else:
+        message = ngettext(
+            "{n:,} row with k={k}: {ok:,} classified, {tied:,} tied, {failed:,} could not be "
+            "classified.",
+            "{n:,} rows with k={k}: {ok:,} classified, {tied:,} tied, {failed:,} could not be "
+            "classified.",
+            total,
+        )
+    return message.format(n=total, k=k, ok=total - tied - failed, tied=tied, failed=failed)
+
+
+def _empty_answers(new: NewRows, found: predicting.Predictions) -> Replies:
+    """With columns= there is no status column, so say here why a prediction is empty."""
+    reason = _("line {line}: {reason}")
+    empty = zip(new.file.lines.tolist(), found.statuses, strict=True)
+    reasons = [reason.format(line=line, reason=why) for line, why in empty if why != predicting.OK]
+    if reasons:
+        cause = _("Some predictions are empty ({reasons}).").format(reasons=listing(reasons, 3))
+        settle = _("/set ties nearest or /set ties name settles ties.")
+        yield Note(sentences(cause, settle if predicting.TIED in found.statuses else ""))
