@@ -180,9 +180,11 @@ def answers_on(outcome: Outcome, line: int) -> list[str | float | None]:
 
 
 def settings_of(dataset: Dataset, model: Model) -> Record:
-    """The model's rules, and the weights that are not 1."""
+    """The model's rules, the weights that are not 1, and whether any missing value was filled."""
     named = zip(dataset.names, model.weights.tolist(), strict=True)
-    return {**model.rules._asdict(), "weights": {name: w for name, w in named if w != 1}}
+    filled = model.rules.missing == "fill" and bool(np.isnan(model.given.min()))
+    weights = {name: weight for name, weight in named if weight != 1}
+    return {**model.rules._asdict(), "weights": weights, "filled": filled}
 
 
 def _named_confusion(

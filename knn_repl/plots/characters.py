@@ -50,7 +50,7 @@ def _keys(scene: Scene, looks: list[cells.Look]) -> Iterator[Line]:
         yield [("curve", cells.CURVE * 2), ("", f" {ESTIMATE}")]
     if any(panel.star for panel in scene.panels):
         yield [("query", cells.STAR), ("", f" {scene.star_name}")]
-    several = len(looks) > 1 and not (first.names and first.true_shape and not first.outline)
+    several = len(looks) > 1 and not first.names  # names say who shares a cell
     if len(first.neighbours):
         markers = [look.marker for look in looks[:3]] + [cells.MIXED] * several
         marked = "".join(dict.fromkeys(map(cells.as_neighbour, markers)))

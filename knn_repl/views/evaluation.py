@@ -37,8 +37,8 @@ def chosen(parts: dict[str, Lines], wanted: tuple[str, ...]) -> Lines:
 
 
 def settings_lines(settings: Record, width: int, k: int | None = None) -> Lines:
-    """Scale, metric and voting always; the other settings where they differ from the usual."""
-    usual = Rules()._asdict()
+    """Scale, metric and voting always; the other settings where they are unusual and matter."""
+    usual = Rules(missing="skip" if settings["filled"] else settings["missing"])._asdict()
     items = [f"k={k}"] if k else []
     items += [
         f"{name} {format_value(settings[name])}"
@@ -56,7 +56,7 @@ def _figures(test: Evaluation) -> dict[str, str]:
     error = _("Error rate {share:.1%} ({low:.1%} to {high:.1%}).")
     baseline = _("Baseline {share:.1%}: always guess the commonest class, {name}.")
     balanced = _("Balanced accuracy {share:.1%}: the mean of the classes' recall.")
-    ties = _("A tie scores as a fair draw.") if test.tied else ""
+    ties = _("Ties count as random guesses.") if test.tied else ""
     return {
         "accuracy": sentences(accuracy.format(share=test.accuracy, low=low, high=high), ties),
         "error": error.format(share=1 - test.accuracy, low=1 - high, high=1 - low),

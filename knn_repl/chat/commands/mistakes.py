@@ -84,7 +84,7 @@ def _pictures(outcome: Outcome, shown: list[int], hidden: int, columns: int) -> 
     split, dataset, pictures = outcome.split, outcome.split.dataset, []
     for place in shown:
         true, answer = (format_value(cell, 4) for cell in [*_compared(outcome, place).values()][:2])
-        above = _("line {line}: {true}").format(line=split.lines[place], true=true)
+        above = _("line {line} is {true}").format(line=split.lines[place], true=true)
         pictures.append(
             ((above, _("predicted {answer}").format(answer=answer)), split.values(place))
         )
