@@ -60,8 +60,8 @@ class Notebook:
         return None
 
     def _type_line(self, line: str) -> Response:
-        """Tables stay whole, because the response may be on its way to a DataFrame."""
-        self.chat.abridged = bool(self.chat.activity) or line.startswith("/lesson")
+        """Predictions are never cut short, because they may be on their way to a DataFrame."""
+        self.chat.abridged = not line.lower().startswith("/predict")
         try:
             response = self._answer(line)
         finally:

@@ -148,11 +148,9 @@ def toolbar(chat: Conversation) -> str:
     parts = [_("no dataset yet")]
     if state := chat.loaded:
         rules = state.model.rules
-        others = [
-            f"{name} {value}"
-            for name, value in list(rules._asdict().items())[2:]
-            if value != rules._field_defaults[name]
-        ]
+        usual = {**rules._field_defaults, "missing": state.dataset.origin.card.missing}
+        settings = list(rules._asdict().items())[2:]  # after the scale and the metric
+        others = [f"{name} {value}" for name, value in settings if value != usual[name]]
         parts = [
             fitted(state.dataset.origin.name, 24),
             f"k={state.k}",
