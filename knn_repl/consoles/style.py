@@ -4,8 +4,8 @@ from prompt_toolkit.styles import Style
 
 from knn_repl.replies import Line
 
-CLASS_COLOURS = ("ansiblue", "ansiyellow", "ansigreen", "ansimagenta", "ansicyan", "ansibrightblue")
-REGION_COLOURS = ("#afd7ff", "#ffd787", "#afffd7", "#ffd7ff", "#d7d7ff", "#ffffaf")
+CLASS_COLOURS = ("ansiblue", "ansiyellow", "ansigreen", "ansimagenta", "ansicyan", "ansired")
+REGION_COLOURS = ("#afd7ff", "#ffd787", "#afffd7", "#ffd7ff", "#d7d7ff", "#ffafaf")
 BAND_COLOURS = (
     "#ffffd7", "#ffffaf", "#d7ff87", "#afff87", "#87d7af",
     "#5fd7d7", "#5fafd7", "#8787d7", "#875fd7",

@@ -31,12 +31,11 @@ NO_GROUP = Look(MIXED, "", TIE_FILL, "region-tie")
 
 def looks(scene: Scene) -> list[Look]:
     """Each group's look. Bands are numbered from the lowest."""
-    groups = range(len(scene.legend))
+    shades = list(enumerate(map(scene.shade, range(len(scene.legend)))))
     if scene.banded:
-        shades = enumerate(map(scene.shade, groups), 1)
-        return [Look(str(n), "", BAND_FILLS[shade], f"band{shade}") for n, shade in shades]
+        return [Look(str(n + 1), "", BAND_FILLS[shade], f"band{shade}") for n, shade in shades]
     markers = _markers([str(name) for name in scene.legend])
-    return [Look(markers[n], f"class{n}", FILLS[n], f"region{n}") for n in groups]
+    return [Look(markers[n], f"class{shade}", FILLS[n], f"region{shade}") for n, shade in shades]
 
 
 def _markers(legend: list[str]) -> list[str]:

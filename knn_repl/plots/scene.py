@@ -16,6 +16,7 @@ COLOURS = (
     "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00",
     "#332288", "#999933", "#882255", "#44AA99", "#000000", "#888888",
 )  # fmt: skip
+COLOUR_NAMES = {"blue": 0, "orange": 1, "green": 2, "pink": 3, "red": 5}  # for classes so named
 # Ranges of a number go from light to dark, on the viridis scale.
 BAND_COLOURS = (
     "#e8d800", "#addc30", "#5ec962", "#28ae80", "#21918c",
@@ -105,8 +106,10 @@ class Scene(NamedTuple):
 
     def shade(self, group: int) -> int:
         """A group's place in its palette. A few bands are spread over the whole of theirs."""
-        last = max(1, len(self.legend) - 1)
-        return round(group * (len(BAND_COLOURS) - 1) / last) if self.banded else group
+        if self.banded:
+            return round(group * (len(BAND_COLOURS) - 1) / max(1, len(self.legend) - 1))
+        named = [COLOUR_NAMES.get(name.lower(), -1) for name in self.legend]
+        return named[group] if len(set(named) - {-1}) == len(named) else group
 
     @property
     def colours(self) -> list[str]:

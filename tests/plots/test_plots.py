@@ -68,6 +68,10 @@ def test_squared_paper_has_one_unit_on_both_axes():
     assert "b(B)" in grid[bottom]
 
 
+def test_classes_named_after_colours_get_those_colours():
+    assert scene(loaded("x,label\n1,Red\n2,Green\n")).colours == ["#009E73", "#D55E00"]
+
+
 def test_a_cell_shows_its_majority():
     grid = "".join(cells(loaded("x,y,label\n" + "1,1,o\n" * 99 + "1,1,x\n9,9,o\n9,9,x\n")))
     assert sorted(grid.replace(" ", "")) == ["%", "o"]
