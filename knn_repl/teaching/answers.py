@@ -3,7 +3,7 @@
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -48,9 +48,17 @@ class Answer(ABC):
         """Whether what was read is close enough to a value."""
         return bool(given == value)
 
+    def confusable(self, value: Any, other: Any) -> bool:
+        """Whether one typed answer might be taken for both values."""
+        return self.matches(other, value)
+
     def written(self, value: Any) -> str:
-        """A value as a student would type it. Names keep the data's own language."""
+        """A value as a student would type it."""
         return value if isinstance(value, str) else str(value)
+
+    def portable(self, text: str) -> str:
+        """A typed answer with its words in English, so that it is read alike in any language."""
+        return str(own_text(self.written(self.read(text))))
 
     @property
     def typed(self) -> str:
@@ -91,15 +99,28 @@ class Number(Answer):
             return abs(given - value) < EXACT
         return math.isclose(given, value, rel_tol=0.01) or given == float(f"{value:.2g}")
 
+    def confusable(self, value: float, other: float) -> bool:
+        rounded = [float(f"{number:.2g}") for number in (value, other)]
+        near = math.isclose(value, other, rel_tol=0.025) or rounded[0] == rounded[1]
+        too_short = self._rounded_too_far(other) or self._rounded_too_far(rounded[1])
+        return (
+            near or too_short or self.matches(rounded[1], value) or self.matches(rounded[0], other)
+        )
+
     def written(self, value: float) -> str:
         return format_number(value, 4)
 
+    def portable(self, text: str) -> str:
+        return text if self.read(text) else "0"
+
     def judge(self, text: str) -> Judgement:
-        given = self.read(text)
-        near = isinstance(self.right, float) and given == float(f"{self.right:.1g}")
-        if near and not self.matches(given, self.right):
+        if self._rounded_too_far(self.read(text)):
             raise Refusal(_("That is rounded too far to tell. Give at least two digits."))
         return super().judge(text)
+
+    def _rounded_too_far(self, given: float) -> bool:
+        near = isinstance(self.right, float) and given == float(f"{self.right:.1g}")
+        return near and not self.matches(given, self.right)
 
 
 @dataclass(frozen=True)
@@ -116,8 +137,14 @@ class Percentage(Answer):
     def matches(self, given: float, value: float) -> bool:
         return abs(given - value) <= 0.005 + EXACT
 
+    def confusable(self, value: float, other: float) -> bool:
+        return abs(value - other) < 0.011
+
     def written(self, value: float) -> str:
         return f"{value:.1%}"
+
+    def portable(self, text: str) -> str:
+        return text if self.read(text) else "0"
 
     def judge(self, text: str) -> Judgement:
         judgement = super().judge(text)
@@ -134,7 +161,7 @@ class Word(Answer):
 
     def read(self, text: str) -> str:
         """`Likely a hybrid.` is read too, since that is how the app gives a verdict."""
-        bare = re.sub(r"(?i)^(likely |an? |row )+|[.!。]$", "", text.strip())
+        bare = re.sub(r"(?i)^(likely |an? |row |\()+|[.!。)]$", "", text.strip())
         if (word := _named(text, self.words) or _named(bare, self.words)) is None:
             message = _("Answer {words}, or type /hint or /skip.")
             raise Refusal(message.format(words=listing(self.words, 12, "or")))
@@ -167,11 +194,11 @@ class Rows(Answer):
             raise Refusal(message.format(names=listing(self.names, 12)))
         return frozenset(given)
 
-    def matches(self, given: frozenset[str], value: Sequence[str]) -> bool:
-        return given == frozenset(value)
+    def matches(self, given: Collection[str], value: Collection[str]) -> bool:
+        return set(given) == set(value)
 
-    def written(self, value: Sequence[str]) -> str:
-        return ", ".join(value)
+    def written(self, value: Collection[str]) -> str:
+        return ", ".join(sorted(value))
 
     @property
     def how(self) -> Sequence[str]:
@@ -207,6 +234,9 @@ class Votes(Answer):
 
     def written(self, value: Mapping[str, float]) -> str:
         return format_votes(value)
+
+    def portable(self, text: str) -> str:
+        return ", ".join(f"{own_text(name)} {n:.4g}" for name, n in self.read(text).items())
 
     @property
     def how(self) -> Sequence[str]:

@@ -4,7 +4,7 @@ import math
 import re
 from collections import deque
 
-from knn_repl.datasets.numbers import parse_number
+from knn_repl.datasets.reading.numbers import parse_number
 
 LONGEST = 200  # characters, which also limits how deep brackets can go
 NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"

@@ -1,0 +1,211 @@
+"""Questions on scaling: scale one value, or see how scaling changes the nearest row."""
+
+from abc import abstractmethod
+from functools import cache
+from itertools import combinations
+from random import Random
+from statistics import pstdev, stdev
+
+import numpy as np
+
+from knn_repl.language import Term, _
+from knn_repl.replies import Note
+from knn_repl.teaching.answers import Number, Slip, Word
+from knn_repl.teaching.questions.exercise import (
+    AGE,
+    DISTANCE,
+    INCOME,
+    QUERY,
+    ROW,
+    WORKING,
+    Exercise,
+    Kind,
+    Point,
+    Working,
+    model_of,
+    nearest_are,
+    short,
+    shuffled,
+    squares,
+    table,
+    vote_on,
+)
+from knn_repl.wording import sentences
+
+ROWS = 5
+
+
+@cache
+def round_deviations() -> list[tuple[int, ...]]:
+    """Columns with mean 0 whose deviation is 2, 4 or 5, so that z-scores are short decimals."""
+    columns = (column for column in combinations(range(-9, 10), ROWS) if not sum(column))
+    return [column for column in columns if sum(v * v for v in column) / ROWS in (4, 16, 25)]
+
+
+def easy_column(random: Random, scale: str, unit: int) -> list[int]:
+    """The rows' values and then the query's, in steps of `unit`. All of them scale easily."""
+    if scale == "minmax":
+        *inner, query = random.sample(range(1, 10), ROWS - 1)
+        steps = [0, 10, *inner]
+    else:
+        steps = list(random.choice(round_deviations()))
+        query = random.choice([n for n in range(steps[0], steps[-1]) if n not in (0, *steps)])
+    start = random.randint(5, 14) - min(steps)
+    return [(start + step) * unit for step in (*random.sample(steps, ROWS), query)]
+
+
+def with_columns(random: Random, scale: str, units: dict[Term, int]) -> Exercise:
+    """A table and a query with these features."""
+    *rows, query = zip(*(easy_column(random, scale, unit) for unit in units.values()), strict=True)
+    e = Exercise(features=tuple(units), rows=tuple(rows), query=query, scale=scale)
+    return shuffled(random, e)
+
+
+def scaled(e: Exercise, values: Point) -> list[float]:
+    """A row or the query, scaled as the core does it."""
+    return list(map(float, model_of(e).scaled(np.array(values, float))))
+
+
+def fitted_scaling(e: Exercise) -> list[tuple[float, float]]:
+    """For each feature, what the core subtracts and what it divides by."""
+    scaling = model_of(e).scaling
+    return list(zip(scaling.centre.tolist(), (1 / scaling.stretch).tolist(), strict=True))
+
+
+class ScaleValue(Kind):
+    """The query's value after scaling."""
+
+    scale: str
+    traps = 3
+
+    def draw(self, random: Random) -> Exercise | None:
+        return with_columns(random, self.scale, {AGE: random.choice([2, 3])})
+
+    def solve(self, e: Exercise) -> Number:
+        right = scaled(e, e.query)[0]
+        return Number(right, slips=self.slips(e, right, [value for (value,) in e.rows]))
+
+    @abstractmethod
+    def slips(self, e: Exercise, right: float, values: list[int]) -> list[Slip]:
+        """The usual wrong ways to scale."""
+
+    def conclusion(self, e: Exercise) -> Note:
+        """The last step of the worked solution."""
+        centre, spread = map(short, fitted_scaling(e)[0])
+        working = f"({e.query[0]} - {centre}) / {spread} = {self.solve(e).typed}"
+        return Note(_("The scaled value is {working}.").format(working=working))
+
+
+class MinMax(ScaleValue):
+    """(value - min) / (max - min)."""
+
+    scale = "minmax"
+    method = Term("Min-max scaling gives (value - min) / (max - min). Use the rows' min and max.")
+
+    def question(self, e: Exercise) -> str:
+        return _("Min-max scaling is learnt from these rows. What is the query's scaled age?")
+
+    def slips(self, e: Exercise, right: float, values: list[int]) -> list[Slip]:
+        value, low, high = e.query[0], min(values), max(values)
+        by_max = Term("That divides by the max. Divide by the range, max - min.")
+        return [
+            Slip(value / high, Term("That is value / max. Subtract the min from both first.")),
+            Slip((value - low) / high, by_max),
+            Slip(1 - right, Term("That measures down from the max. Measure up from the min.")),
+            Slip(value / (high - low), Term("That forgets to subtract the min from the value.")),
+            Slip(value - low, Term("That is value - min. Now divide by the range, max - min.")),
+        ]
+
+    def working(self, e: Exercise) -> Working:
+        (low,), (high,) = min(e.rows), max(e.rows)
+        message = _("The min is {low} and the max is {high}, so the range is {range}.")
+        yield Note(message.format(low=low, high=high, range=high - low))
+        yield self.conclusion(e)
+
+
+class ZScore(ScaleValue):
+    """(value - mean) / deviation."""
+
+    scale = "zscore"
+    method = Term(
+        "A z-score is (value - mean) / deviation. For the deviation, square each row's "
+        "difference from the mean, average the squares, and take the root."
+    )
+
+    def question(self, e: Exercise) -> str:
+        asks = _("Z-score scaling is learnt from these rows. What is the query's scaled age?")
+        return sentences(asks, _("Use the standard deviation that divides by n, not by n - 1."))
+
+    def slips(self, e: Exercise, right: float, values: list[int]) -> list[Slip]:
+        deviation = pstdev(values)
+        above = round(right * deviation)
+        variance = Term("That divides by the variance. The deviation is its square root.")
+        return [
+            Slip(above / stdev(values), Term("That deviation divides by n - 1. Divide by n.")),
+            Slip(above / deviation**2, variance),
+            Slip(-right, Term("That is mean - value. A value below the mean has a negative z.")),
+            Slip(above, Term("That is value - mean. Now divide by the deviation.")),
+        ]
+
+    def working(self, e: Exercise) -> Working:
+        (mean, deviation), values = fitted_scaling(e)[0], [value for (value,) in e.rows]
+        working = f"{sum(values)} / {len(values)} = {short(mean)}"
+        yield Note(_("The mean is {working}.").format(working=working))
+        terms = " + ".join(f"{short(abs(value - mean))}²" for value in values)
+        working = f"√(({terms}) / {len(values)}) = {short(deviation)}"
+        yield Note(_("The deviation is {working}.").format(working=working))
+        yield self.conclusion(e)
+
+
+class NearestScaled(Kind):
+    """The nearest row after scaling, which is not the one that was nearest before."""
+
+    traps = 1
+    method = Term(
+        "Scale both features, in every row and in the query. "
+        "Then work out the distances from the scaled values."
+    )
+
+    def __init__(self, scale: str) -> None:
+        self.scale = scale
+
+    def draw(self, random: Random) -> Exercise | None:
+        e = with_columns(random, self.scale, {AGE: 2, INCOME: 100})
+        nearest, second = model_of(e).ranking(e.query).distances[:2]
+        return e if second > 1.1 * nearest else None
+
+    def question(self, e: Exercise) -> str:
+        if e.scale == "minmax":
+            return _("After min-max scaling, which row is nearest by the Euclidean distance?")
+        known = _("For {name}, the mean is {mean} and the deviation is {deviation}.")
+        facts = [
+            known.format(name=name, mean=short(mean), deviation=short(deviation))
+            for name, (mean, deviation) in zip(e.features, fitted_scaling(e), strict=True)
+        ]
+        asks = _("After z-score scaling, which row is nearest by the Euclidean distance?")
+        return sentences(*facts, asks)
+
+    def solve(self, e: Exercise) -> Word:
+        unscaled = Term("That row is the nearest before scaling, when income alone decides.")
+        by_age = Term("That row is the nearest in age alone. Use the gaps of both features.")
+        slips = [Slip(e.names[n], unscaled) for n in vote_on(e._replace(scale="none")).neighbours]
+        closest = min(e.rows, key=lambda row: abs(row[0] - e.query[0]))
+        slips.append(Slip(e.names[e.rows.index(closest)], by_age))
+        return Word(vote_on(e).winner, e.names, slips=slips)
+
+    def working(self, e: Exercise) -> Working:
+        model, formula = model_of(e), _("Scale {name} as ({name} - {centre}) / {spread}.")
+        steps = [
+            formula.format(name=name, centre=short(centre), spread=short(spread))
+            for name, (centre, spread) in zip(e.features, fitted_scaling(e), strict=True)
+        ]
+        yield Note(sentences(*steps))
+        gaps, distances = model.gaps(e.query, model.rows), model.distances(e.query, model.rows)
+        rows = [
+            [name, *map(short, scaled(e, row)), squares(gaps[n].tolist()), short(distances[n])]
+            for n, (name, row) in enumerate(zip(e.names, e.rows, strict=True))
+        ]
+        query = [QUERY, *map(short, scaled(e, e.query)), "", ""]
+        yield table([ROW, *e.features, WORKING, DISTANCE], [*rows, query])
+        before = _("Before scaling it was {name}.").format(name=self.solve(e).slips[0].answer)
+        yield Note(sentences(nearest_are(e, vote_on(e).neighbours.tolist()).message, before))

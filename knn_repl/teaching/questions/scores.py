@@ -1,0 +1,248 @@
+"""Questions on testing: leave-one-out, a confusion table, and the choice of k."""
+
+from random import Random
+
+import numpy as np
+
+from knn_repl.core import evaluation
+from knn_repl.language import Term, _
+from knn_repl.replies import Note, Table
+from knn_repl.teaching.answers import Answer, Number, Percentage, Rows, Slip
+from knn_repl.teaching.questions.exercise import (
+    CLASS,
+    CLASSES,
+    NAMES,
+    ROW,
+    TRAINING,
+    VALIDATION,
+    Exercise,
+    Kind,
+    Working,
+    model_of,
+    table,
+)
+from knn_repl.wording import listing, sentences
+
+LEFT_OUT = Term("In leave-one-out, each row in turn is predicted from all the other rows.")
+OWN_NEIGHBOUR = Term("That lets each row be its own neighbour. Leave the row out first.")
+
+
+def predictions(e: Exercise, left_out: bool = True) -> list[str]:
+    """The class that each row is given, by the other rows or by all of them."""
+    model = model_of(e)
+    plan = (evaluation.leave_one_out if left_out else evaluation.on_training_rows)(model.labels)
+    return [model.classes[n] for n in evaluation.predictions(model, plan, e.k)]
+
+
+def missed(e: Exercise, left_out: bool = True) -> list[str]:
+    """The names of the rows that get a wrong class."""
+    rows = zip(e.names, e.labels, predictions(e, left_out), strict=True)
+    return [name for name, label, predicted in rows if label != predicted]
+
+
+class LeaveOneOut(Kind):
+    """The accuracy on a tiny table."""
+
+    k, traps = 1, 1
+    method = Term(
+        "Cover one row, and let the k nearest of the other rows vote on it. "
+        "Compare the winner with the row's own class. Do this for every row."
+    )
+
+    def draw(self, random: Random) -> Exercise | None:
+        values = sorted(random.sample(range(1, 25), 7))
+        for value in values:  # the last neighbour must not be level with another row
+            distances = sorted(abs(value - other) for other in values)
+            if distances[self.k] in (distances[self.k - 1], distances[self.k + 1]):
+                return None
+        labels = tuple(random.sample(CLASSES[:2] * 4, 7))
+        rows = tuple((value,) for value in values)
+        e = Exercise(features=("x",), names=NAMES[:7], rows=rows, labels=labels, k=self.k)
+        return e if 0 < len(missed(e)) < len(rows) else None
+
+    def question(self, e: Exercise) -> str:
+        return sentences(LEFT_OUT, _("With k={k}, what is the accuracy?").format(k=e.k))
+
+    def solve(self, e: Exercise) -> Answer:
+        wrong = len(missed(e))
+        count = Term("That is the number of right rows. Divide it by the number of all rows.")
+        slips = [
+            Slip(1.0, OWN_NEIGHBOUR),
+            Slip(wrong / len(e.rows), Term("That is the share of wrong rows, the error rate.")),
+            Slip((len(e.rows) - wrong) / 100, count),
+        ]
+        return Percentage(1 - wrong / len(e.rows), slips=slips)
+
+    def working(self, e: Exercise) -> Working:
+        rows = []
+        for n, predicted in enumerate(predictions(e)):
+            _itself, *others = model_of(e).ranking(e.rows[n]).rows[: e.k + 1]
+            neighbours = ", ".join(e.names[other] for other in others)
+            result = Term("right") if predicted == e.labels[n] else Term("wrong")
+            rows.append([e.names[n], neighbours, predicted, e.labels[n], result])
+        yield table([ROW, Term("neighbours"), Term("predicted"), CLASS, Term("result")], rows)
+        working = f"{len(rows) - len(missed(e))} / {len(rows)} = {LeaveOneOut.solve(self, e).typed}"
+        yield Note(_("The accuracy is {working}.").format(working=working))
+
+
+class LeaveOneOutMistakes(LeaveOneOut):
+    """The rows that leave-one-out gets wrong."""
+
+    k, traps = 3, 2
+
+    def question(self, e: Exercise) -> str:
+        return sentences(LEFT_OUT, _("With k={k}, which rows get a wrong class?").format(k=e.k))
+
+    def solve(self, e: Exercise) -> Answer:
+        wrong = missed(e)
+        others = [name for name in e.names if name not in wrong]
+        slips = [Slip(others, Term("Those are the rows that get the right class."))]
+        if with_itself := missed(e, left_out=False):
+            slips.append(Slip(with_itself, OWN_NEIGHBOUR))
+        return Rows(wrong, e.names, slips=slips)
+
+
+class Confusion(Kind):
+    """Accuracy, or one class's precision or recall. Rows are true classes, columns predicted."""
+
+    def __init__(self, asks: Term, method: Term, worked: Term, score: str) -> None:
+        self.asks, self.method, self.worked, self.score = asks, method, worked, score
+        self.traps = 1 if score == "accuracy" else 3
+
+    def draw(self, random: Random) -> Exercise | None:
+        rows = tuple(
+            tuple(
+                random.randint(4, 15) if true == said else random.randint(0, 5) for said in CLASSES
+            )
+            for true in CLASSES
+        )
+        focus = "" if self.score == "accuracy" else random.choice(CLASSES)
+        e = Exercise(features=CLASSES, names=CLASSES, rows=rows, focus=focus)
+        return e if sum(self.parts(e)[1]) > sum(self.parts(e)[0]) else None
+
+    def question(self, e: Exercise) -> str:
+        layout = _("This table counts test rows by their true class and their predicted class.")
+        return sentences(layout, str(self.asks).format(name=e.focus))
+
+    def given(self, e: Exercise) -> Table:
+        headers = [Term("predicted {name}", name=name) for name in e.features]
+        names = [Term("true {name}", name=name) for name in e.names]
+        return table(
+            ["", *headers], [[name, *row] for name, row in zip(names, e.rows, strict=True)]
+        )
+
+    def parts(self, e: Exercise) -> tuple[list[int], list[int]]:
+        """The counts above and below the line of the fraction, without zeros."""
+        if self.score == "accuracy":
+            return [row[n] for n, row in enumerate(e.rows)], list(map(sum, e.rows))
+        n = e.names.index(e.focus)
+        counts = e.rows[n] if self.score == "recall" else [row[n] for row in e.rows]
+        return [e.rows[n][n]], [count for count in counts if count]
+
+    def solve(self, e: Exercise) -> Answer:
+        truth, winners = np.divmod(np.repeat(np.arange(9), np.ravel(e.rows)), 3)
+        verdicts = evaluation.Verdicts(winners, truth[:0], truth[:0])  # with no ties
+        accuracy = float(verdicts.credit(truth).mean())
+        if self.score == "accuracy":
+            error_rate = Term("That is the share of wrong rows, the error rate.")
+            return Percentage(accuracy, slips=[Slip(1 - accuracy, error_rate)])
+        n = e.names.index(e.focus)
+        precision, recall, _f1 = (
+            float(s[n]) for s in evaluation.precision_recall(truth, verdicts, 3)
+        )
+        scores = {
+            "precision": Slip(precision, Term("That is the precision, which divides by a column.")),
+            "recall": Slip(recall, Term("That is the recall, which divides by a row.")),
+        }
+        right = scores.pop(self.score).answer
+        slips = [
+            *scores.values(),
+            Slip(accuracy, Term("That is the accuracy, over all the classes.")),
+            Slip(e.rows[n][n] / len(truth), Term("That divides by all the test rows.")),
+        ]
+        return Percentage(right, slips=slips)
+
+    def working(self, e: Exercise) -> Working:
+        right, among = self.parts(e)
+        counted = {"right": _added(right), "among": _added(among), "name": e.focus}
+        yield Note(str(self.worked).format(**counted))
+        working = f"{sum(right)} / {sum(among)} = {self.solve(e).typed}"
+        yield Note(_("The share is {working}.").format(working=working))
+
+
+def _added(counts: list[int]) -> str:
+    return f"{' + '.join(map(str, counts))} = {sum(counts)}" if counts[1:] else str(counts[0])
+
+
+ACCURACY = Confusion(
+    Term("What is the accuracy?"),
+    Term("Accuracy is the share of all test rows that were given their true class."),
+    Term("There are {among} test rows. Of these, {right} were given their true class."),
+    "accuracy",
+)
+PRECISION = Confusion(
+    Term("What is the precision of {name}?"),
+    Term("Precision: of the rows predicted as this class, which share truly has it?"),
+    Term("{among} rows were predicted as {name}. Of these, {right} truly have that class."),
+    "precision",
+)
+RECALL = Confusion(
+    Term("What is the recall of {name}?"),
+    Term("Recall: of the rows that truly have this class, which share was predicted as it?"),
+    Term("{among} rows truly have the class {name}. Of these, {right} were predicted as it."),
+    "recall",
+)
+
+
+class ChooseK(Kind):
+    """The best k, from percentages on the training rows and on validation rows."""
+
+    traps = 1
+    method = Term(
+        "A score on the training rows is too good, because each row finds itself. "
+        "Judge k on the validation rows, which the classifier has not seen."
+    )
+
+    def __init__(self, errors: bool) -> None:
+        self.errors = errors  # whether the table holds error rates in place of accuracies
+
+    def draw(self, random: Random) -> Exercise | None:
+        ks = [1, *sorted(random.sample(range(3, 27, 2), 5))]
+        best, peak = random.randint(1, 5), random.randint(78, 90)
+        falls = sorted(random.sample(range(1, 14), 5))
+        by_nearness = sorted(range(6), key=lambda n: abs(n - best) + random.random() / 2)
+        validation = [peak - [0, *falls][by_nearness.index(n)] for n in range(6)]
+        training = [100, *sorted(random.sample(range(peak + 1, 99), 5), reverse=True)]
+        scores = zip(training, validation, strict=True)
+        rows = tuple((100 - a, 100 - b) if self.errors else (a, b) for a, b in scores)
+        return Exercise(features=(TRAINING, VALIDATION), names=tuple(map(str, ks)), rows=rows)
+
+    def question(self, e: Exercise) -> str:
+        if self.errors:
+            return _("The table gives the error rate for each k. Which k is best for new rows?")
+        return _("The table gives the accuracy for each k. Which k is best for new rows?")
+
+    def given(self, e: Exercise) -> Table:
+        rows = [[k, *(f"{n}%" for n in row)] for k, row in zip(e.names, e.rows, strict=True)]
+        return table(["k", *e.features], rows)
+
+    def ranked(self, e: Exercise, column: int) -> list[int]:
+        """The values of k, best first by one of the columns."""
+        scores = {int(k): row[column] for k, row in zip(e.names, e.rows, strict=True)}
+        return sorted(scores, key=scores.__getitem__, reverse=not self.errors)
+
+    def solve(self, e: Exercise) -> Answer:
+        training = Term("That k is best on the training rows, where each row finds itself.")
+        slips = [
+            Slip(self.ranked(e, 0)[0], training),
+            Slip(self.ranked(e, 1)[-1], Term("That k is the worst on the validation rows.")),
+            Slip(
+                int(e.names[-1]), Term("That is only the largest k. Larger is not always better.")
+            ),
+        ]
+        return Number(self.ranked(e, 1)[0], slips=slips)
+
+    def working(self, e: Exercise) -> Working:
+        yield Note(_("Only the validation rows are new to the classifier, so use that column."))
+        message = _("From best to worst, it puts k in this order: {ks}.")
+        yield Note(message.format(ks=listing(self.ranked(e, 1))))
