@@ -1,0 +1,220 @@
+"""/homework: answer one's own questions on screen."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from knn_repl.chat.arguments import Arguments, whole_number
+from knn_repl.chat.command import Option, command
+from knn_repl.chat.context import Context
+from knn_repl.chat.plain_words import BACK, says
+from knn_repl.datasets.reading.inputs import read_bytes
+from knn_repl.files import write_atomically
+from knn_repl.language import Term, _
+from knn_repl.refusal import Refusal
+from knn_repl.replies import Aside, Heading, Note, Question, Replies, Table, Tip
+from knn_repl.teaching.homework.hand_ins import MOST_BYTES, HandIn, file_names, hand_in_from
+from knn_repl.teaching.homework.papers import Homework, Paper, read_homework
+from knn_repl.teaching.questions import how_to_answer
+from knn_repl.wording import clipped, format_number
+
+LONGEST_ANSWER = 200
+
+
+@command(
+    "homework",
+    "FILE [student=ID]",
+    Term("answer your homework"),
+    Term(
+        "Every answer is saved at once, so you can stop and go on later. "
+        "/homework 2 goes back to question 2, and /homework stop ends."
+    ),
+    options={"student": Option(Term("your id, as on the teacher's list"))},
+    completes=("<path>", "stop"),
+)
+def homework(chat: Context, arguments: Arguments) -> Replies:
+    """Start or resume a homework, go to one of its questions, or stop."""
+    typed, running = arguments.path(), chat.activity
+    if chat.backstage:
+        raise Refusal(_("A lesson cannot type this command. Remove that line."))
+    if not typed:
+        raise arguments.misuse()
+    if isinstance(running, Sitting) and typed.isdecimal():
+        yield from running.go_to(chat, whole_number(typed, "/homework", 1, len(running.paper)))
+    elif typed.lower() == "stop":
+        if not isinstance(running, Sitting | Entrance):
+            raise Refusal(_("No homework is open. /homework and a file opens one."))
+        yield from chat.end_activity()
+    else:
+        entrance = Entrance(read_homework(chat.files.source(typed)))
+        yield from chat.end_activity()
+        chat.activity = entrance
+        if "student" in arguments.options:
+            yield from entrance.admit(chat, arguments.options["student"].strip())
+
+
+class Entrance(NamedTuple):
+    """A homework that waits for the student's id."""
+
+    homework: Homework
+
+    @property
+    def question(self) -> Question:
+        """The prompt."""
+        return Question(_("your id"), hint=(_("Type your id, as it is on your teacher's list."),))
+
+    def hear(self, chat: Context, line: str) -> Replies:
+        """Take an id."""
+        if chat.loading or chat.command_on(line):
+            return chat.carry_out(line)
+        return self.admit(chat, line.strip())
+
+    def admit(self, chat: Context, student: str) -> Replies:
+        """Open the student's paper at the first question that has no answer yet."""
+        if self.homework.code(student) not in self.homework.papers:
+            message = _(
+                "'{id}' is not on the roster. Type the id exactly, with any zeros at its start."
+            )
+            raise Refusal(message.format(id=clipped(student)))
+        paper = self.homework.paper(student)
+        name, hand_in = _saved_answers(chat, self.homework, student)
+        sitting = Sitting(self.homework, paper, hand_in, name, chat.files.destination(name, True))
+        yield Heading(self.homework.title)
+        yield Tip(
+            _("Each answer is saved at once. /skip leaves a question for later, and back returns.")
+        )
+        yield from sitting.go_on(chat)
+
+    def hint(self, chat: Context) -> Replies:
+        """There is only one thing to do."""
+        return iter(map(Note, self.question.hint))
+
+    def skip(self, chat: Context) -> Replies:
+        """The id cannot be skipped."""
+        return self.hint(chat)
+
+    def stop(self, chat: Context) -> Replies:
+        """Nothing has been answered."""
+        return iter(())
+
+
+class Sitting(NamedTuple):
+    """A student at their paper."""
+
+    homework: Homework
+    paper: Paper
+    hand_in: HandIn
+    name: str  # of the answers file
+    path: Path
+    number: int = 0  # of the waiting question; 0 at the list of answers
+
+    @property
+    def question(self) -> Question:
+        """The prompt. Enter keeps an earlier answer."""
+        if not self.number:
+            return Question(_("question to change"))
+        answer = self.paper[self.number - 1][1]
+        return Question(
+            _("answer"), self._given(self.number), how_to_answer(answer), answer.choices
+        )
+
+    def hear(self, chat: Context, line: str) -> Replies:
+        """Save an answer, with no word on whether it is right."""
+        text = line.strip()
+        if chat.loading or chat.command_on(line):
+            yield from chat.carry_out(line)
+        elif says(text, BACK):
+            yield from self.go_to(chat, max(1, self.number - 1) if self.number else len(self.paper))
+        elif not self.number:
+            yield from self._review(chat, text)
+        elif not text:
+            yield from (
+                self.go_on(chat) if self._given(self.number) else self.go_to(chat, self.number)
+            )
+        else:
+            portable = self.paper[self.number - 1][1].portable(text[-LONGEST_ANSWER:])
+            saved = self._replace(hand_in=self.hand_in.with_answer(self.number, portable))
+            write_atomically(self.path, saved.hand_in.content())
+            yield Note(_("Saved in {name}.").format(name=self.name))
+            yield from saved.go_on(chat)
+
+    def go_to(self, chat: Context, number: int) -> Replies:
+        """Ask one question."""
+        chat.activity = self._replace(number=number)
+        points = format_number(self.homework.points[number - 1])
+        message = _("Question {n} of {total}. Points: {points}")
+        yield Heading(message.format(n=number, total=len(self.paper), points=points))
+        yield self.paper[number - 1][0]
+
+    def go_on(self, chat: Context) -> Replies:
+        """Ask the next question that has no answer. After the last, list the answers."""
+        numbers = range(1, len(self.paper) + 1)
+        if later := [n for n in numbers[self.number :] if not self._given(n)]:
+            yield from self.go_to(chat, later[0])
+            return
+        chat.activity = self._replace(number=0)
+        rows = [[n, self._given(n) or Term("no answer")] for n in numbers]
+        yield Table("answers", "", [Term("question"), Term("your answer")], rows)
+        yield Note(_("Type a question's number to change its answer, or press Enter to finish."))
+        yield from self.stop(chat)
+
+    def hint(self, chat: Context) -> Replies:
+        """Homework gives none."""
+        yield Note(_("Homework has no hints. /skip leaves a question for later."))
+
+    def skip(self, chat: Context) -> Replies:
+        """Leave the question as it is."""
+        return self.go_on(chat) if self.number else self._review(chat, "")
+
+    def stop(self, chat: Context) -> Replies:
+        """The last line names the file to hand in."""
+        if not self.hand_in.answers:
+            yield Note(_("You have not answered yet, so there is nothing to hand in."))
+            return
+        yield Aside(
+            _("Your answers are in the folder {folder}.").format(folder=self.path.absolute().parent)
+        )
+        done = sum(bool(self._given(n + 1)) for n in range(len(self.paper)))
+        message = _("You have answered {n} of {total}. Hand in {name}.")
+        yield Note(message.format(n=done, total=len(self.paper), name=self.name))
+
+    def leave(self, chat: Context) -> Replies:
+        """The same is said at /quit and Ctrl-D."""
+        return self.stop(chat)
+
+    def _review(self, chat: Context, text: str) -> Replies:
+        if not text:
+            return iter(chat.end_activity())
+        if text not in map(str, range(1, len(self.paper) + 1)):
+            raise Refusal(
+                _("Type a question's number to change its answer, or press Enter to finish.")
+            )
+        return self.go_to(chat, int(text))
+
+    def _given(self, number: int) -> str:
+        """A saved answer, in the current language."""
+        text, answer = self.hand_in.answers.get(str(number), ""), self.paper[number - 1][1]
+        with suppress(Refusal):
+            return str(answer.written(answer.read(text))) if answer.choices else text
+        return ""
+
+
+def _saved_answers(chat: Context, homework: Homework, student: str) -> tuple[str, HandIn]:
+    """The student's file and what it holds. A file that holds anything else is left alone."""
+    names, code = file_names(student, homework.code(student)), homework.code(student)
+    found = [name for name in names if os.path.lexists(chat.files.target(name))]
+    name, content = next((name for name in names if name not in found), ""), b""
+    for own in found:
+        with suppress(Refusal):
+            saved = hand_in_from(read_bytes(chat.files.target(own), MOST_BYTES))
+            if saved and saved.homework == homework.id and homework.code(saved.student) == code:
+                name, content = own, saved.content()
+    if not name:
+        message = _("{name} is damaged or holds other answers. Move it away, and start again.")
+        raise Refusal(message.format(name=names[-1]))
+    noted = chat.files.fact("answers", f"{name} {content.decode().strip()}") or ""
+    name, _space, text = noted.partition(" ")
+    return name if name in names else names[0], hand_in_from(text.encode()) or HandIn(
+        homework.id, student, {}
+    )

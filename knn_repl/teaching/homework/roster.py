@@ -1,0 +1,92 @@
+"""The list of students."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from knn_repl.datasets.options import read_options
+from knn_repl.datasets.reading.datafile import DataFile
+from knn_repl.datasets.spelling import find, fold, name_key
+from knn_repl.language import Term, _
+from knn_repl.refusal import Refusal
+from knn_repl.wording import clipped
+
+MOST_STUDENTS = 2000
+ID_HEADING = re.compile(r"\bid\b|^(student|user)? ?(id|number|no)$|학번|学号|學號")
+NAME_HEADING = re.compile(r"name|^students?$|이름|성명|학생|姓名|名字|学生")
+STUDENT = Term("student")
+
+
+class Roster(NamedTuple):
+    """A table with one row for each student, every cell as the teacher wrote it."""
+
+    headers: list[str]
+    columns: list[list[str]]
+    id_column: int = 0
+    notes: tuple[str, ...] = ()  # how the file was read
+
+    @property
+    def ids(self) -> list[str]:
+        """What each student types as student=."""
+        return [cell.strip() for cell in self.columns[self.id_column]]
+
+    @property
+    def names(self) -> list[str]:
+        """Each student's name, for the sheets. Empty if no other column holds names."""
+        named = [
+            self.columns[n]
+            for n, header in enumerate(self.headers)
+            if n != self.id_column and NAME_HEADING.search(name_key(header))
+        ]
+        return [" ".join(column[n].strip() for column in named[:2]) for n in range(len(self.ids))]
+
+
+def roster_of(ids: list[str]) -> Roster:
+    """A roster with nothing but ids."""
+    return Roster([STUDENT], [ids])
+
+
+def read_roster(path: Path, options: Mapping[str, str]) -> Roster:
+    """Read any table, with the options of /load. id= names the column of ids."""
+    file = _with_or_without_header(path, options)
+    for line, cause in file.broken.items():
+        message = _("{name}, line {line}: {cause}. Mend that line, so that no student is lost.")
+        raise Refusal(message.format(name=path.name, line=line, cause=cause))
+    if len(file.lines) > MOST_STUDENTS:
+        message = _("{name} has over {n:,} students. Split it into groups.")
+        raise Refusal(message.format(name=path.name, n=MOST_STUDENTS))
+    columns = file.verbatim()
+    chosen = find(options["id"], file.names) if "id" in options else _id_column(file.names, columns)
+    seen = {""}
+    for line, cell in zip(file.lines, columns[chosen], strict=True):
+        if fold(cell) in seen:
+            message = _(
+                "{name}, line {line}: the id '{id}' is empty or repeated. "
+                "Mend it, or name another column with id=."
+            )
+            raise Refusal(message.format(name=path.name, line=line, id=clipped(cell)))
+        seen.add(fold(cell))
+    return Roster(list(file.names), columns, chosen, tuple(file.notes()))
+
+
+def _with_or_without_header(path: Path, options: Mapping[str, str]) -> DataFile:
+    """Names look just like headings. A first row is a header if it has a heading that we know."""
+    given = read_options(options)
+    if given.header is not None:
+        return DataFile(path, given)
+    file = DataFile(path, given._replace(header=True))
+    keys = [name_key(name) for name in file.names]
+    if any(ID_HEADING.search(key) or NAME_HEADING.search(key) for key in keys):
+        return file
+    return DataFile(path, given._replace(header=False if len(keys) == 1 else None))
+
+
+def _id_column(headers: list[str], columns: list[list[str]]) -> int:
+    """The first column that is headed as ids and not empty; else the first with no repeats."""
+
+    def unfitness(n: int) -> tuple[bool, bool]:
+        cells = set(map(fold, columns[n])) - {""}
+        return not (cells and ID_HEADING.search(name_key(headers[n]))), len(cells) < len(columns[n])
+
+    return min(range(len(headers)), key=unfitness)
