@@ -1,4 +1,4 @@
-"""Read another file's rows as queries for the current dataset."""
+"""Read another file's rows as queries, in the way that the dataset's own rows were read."""
 
 from collections.abc import Iterator, Mapping
 from itertools import islice
@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.core.arrays import Floats, Progress, laid_out
-from knn_repl.datasets.columns import Column
+from knn_repl.core.arrays import Floats, Progress
 from knn_repl.datasets.dataset import Dataset, Feature
-from knn_repl.datasets.matching import Match, match_columns, own_file
-from knn_repl.datasets.options import Hints, read_options
+from knn_repl.datasets.matching import Match, match_columns
+from knn_repl.datasets.options import Hints, ReadOptions, read_options
+from knn_repl.datasets.reading.columns import Column, matrix
 from knn_repl.datasets.reading.datafile import DataFile
 from knn_repl.datasets.reading.inputs import Input
-from knn_repl.datasets.spelling import find, fold, word_codes
-from knn_repl.datasets.table import Table
+from knn_repl.datasets.spelling import class_key, find, fold, word_codes
+from knn_repl.language import Term, _, ngettext
 from knn_repl.refusal import Refusal
 from knn_repl.wording import clipped, listing
 
@@ -22,133 +22,171 @@ UNSEEN = -1.0  # the code of a word that no training row has
 
 
 class NewRows(NamedTuple):
-    """Rows with the dataset's features, in its order."""
+    """A query for each of the file's rows, with the dataset's features in its order."""
 
     file: DataFile
-    queries: Floats
-    problems: dict[int, str]  # the rows that cannot be classified, and why
-    label: int | None  # the column with the true classes, if there is one
+    queries: Floats  # NaN where a value is missing
+    problems: dict[int, Term]  # the rows that cannot be answered, and why
+    label: int | None  # the column with the true answers, if there is one
     remarks: list[str]
-
-    @property
-    def table(self) -> DataFile:
-        """The file."""
-        return self.file
 
 
 class Truth(NamedTuple):
     """The classes that a test file gives."""
 
-    values: Floats
-    strangers: list[str]
+    values: Floats  # positions in the dataset's classes, followed by the strangers
+    strangers: list[str]  # classes that the dataset lacks
     remarks: list[str]
 
 
+def read_new_rows(
+    what: Input, dataset: Dataset, given: Mapping[str, str], fill: bool, progress: Progress
+) -> NewRows:
+    """With `fill`, a row that lacks some of its values is no problem."""
+    file = DataFile(what, _options(given, dataset), progress)
+    match = match_columns(file, dataset)
+    problems = {int(file.lines.searchsorted(line)): why for line, why in file.broken.items()}
+    columns = []
+    for feature, number in zip(dataset.features, match.features, strict=True):
+        columns.append((_words if feature.words else _numbers)(file, number, feature, dataset.file))
+        for row, cell in columns[-1].typos:
+            typo = Term(
+                "{name} '{cell}' is not a number", name=feature.name, cell=clipped(cell, 20)
+            )
+            problems.setdefault(row, typo)
+    queries = matrix(columns)
+    missing = np.isnan(queries)
+    for row in np.flatnonzero(missing.all(axis=1) if fill else missing.any(axis=1)).tolist():
+        lacking = [dataset.names[feature] for feature in np.flatnonzero(missing[row])]
+        problems.setdefault(row, Term("missing {names}", names=listing(lacking, 3)))
+    label = find(given["label"], file.names) if "label" in given else match.label
+    remarks = [*file.notes(), *_remarks(file, match, dataset, columns)]
+    return NewRows(file, queries, problems, label, remarks)
+
+
 def true_classes(new: NewRows, dataset: Dataset) -> Truth:
-    """Each row's class number; classes that the dataset lacks are numbered last."""
-    column = new.file.as_words(_label(new, dataset))
-    words = column.words or []
-    known = word_codes(words, dataset.classes)
-    strangers = [word for word, code in zip(words, known, strict=True) if code is None]
-    return Truth(recoded(column.values, words, [*dataset.classes, *strangers]), strangers, [])
+    """Each row's class. A file that has none of the dataset's classes is refused."""
+    column = new.file.as_classes(_label(new, dataset))
+    words, classes = column.words or [], dataset.classes
+    codes, exact = _codes(words, classes), word_codes(words, classes)
+    strangers = [word for word, code in zip(words, codes, strict=True) if code is None]
+    if words and strangers == words:
+        raise _other_words(new.file, dataset.label_name, words, classes)
+    message = _("In {name}, '{written}' counts as the class '{known}'.")
+    remarks = [
+        message.format(name=new.file.name, written=clipped(word), known=clipped(classes[code]))
+        for word, code, same in zip(words, codes, exact, strict=True)
+        if code is not None and same is None
+    ]
+    return Truth(_recoded(column, [*classes, *strangers]), strangers, remarks[:3])
 
 
 def true_values(new: NewRows, dataset: Dataset) -> Floats:
-    """Each row's true number."""
-    return new.file.as_numbers(_label(new, dataset)).values
+    """Each row's number, for regression."""
+    usual = _usual_mark(new.file, dataset.file, dataset.label)
+    return new.file.as_numbers(_label(new, dataset), usual).values
 
 
 def _label(new: NewRows, dataset: Dataset) -> int:
     if new.label is None:
-        raise Refusal(
-            f"{new.file.name} has no column {dataset.label_name}. "
-            "Name one with label=, or use /predict."
-        )
+        message = _("{name} has no column {label}. Name one with label=, or use /predict.")
+        raise Refusal(message.format(name=new.file.name, label=dataset.label_name))
     return new.label
 
 
-def read_new_rows(
-    path: Input, dataset: Dataset, given: Mapping[str, str], fill: bool, progress: Progress
-) -> NewRows:
-    """Whatever the file leaves unclear is read as the dataset's own file was."""
-    options = read_options(given)._replace(hints=_hints(dataset))
-    table = DataFile(path, options, progress, keep_empty_rows=True)
-    match = match_columns(table, dataset)
-    problems = {int(table.lines.searchsorted(line)): why for line, why in table.broken.items()}
-    values = []
-    for feature, number in zip(dataset.features, match.features, strict=True):
-        if feature.words:
-            values.append(_words(table, number, feature))
-            continue
-        column = _numbers(table, number, feature, own_file(dataset))
-        values.append(column.values)
-        for row, cell in column.typos:
-            problems.setdefault(row, f"{feature.name} '{clipped(cell, 20)}' is not a number")
-    queries = laid_out(np.array(values).T)
-    gaps = np.isnan(queries)
-    for row in np.flatnonzero(gaps.all(axis=1) if fill else gaps.any(axis=1)).tolist():
-        lacking = [dataset.names[feature] for feature in np.flatnonzero(gaps[row])]
-        problems.setdefault(row, f"missing {listing(lacking, 3)}")
-    label = find(given["label"], table.names) if "label" in given else match.label
-    return NewRows(table, queries, problems, label, list(_remarks(table, match, dataset, queries)))
-
-
-def _hints(dataset: Dataset) -> Hints:
-    table = own_file(dataset)
+def _options(given: Mapping[str, str], dataset: Dataset) -> ReadOptions:
+    own, options = dataset.file, read_options(given)
     words = (word for feature in dataset.features for word in (feature.words or [])[:1000])
-    marks = {table.layout.sep: table.mark} if table.mark else {}
-    return Hints((*dataset.names, dataset.label_name), frozenset(map(fold, words)), marks)
+    names, folded = (*dataset.names, dataset.label_name), frozenset(map(fold, words))
+    legacy = "" if own.form.encoding.upper().startswith("UTF") else own.form.encoding
+    hints = Hints(
+        names,
+        folded,
+        True,
+        legacy,
+        own.sep,
+        own.options.decimal or dataset.decimal,
+        bool(own.doubled),
+    )
+    # Spellings stay apart here, and each is then matched to the dataset's words.
+    return options._replace(hints=hints, keep=options.keep + own.options.keep, keep_case=True)
 
 
-def _words(table: Table, number: int, feature: Feature) -> Floats:
-    column, known = table.as_words(number), feature.words or []
-    values = recoded(column.values, column.words or [], known)
+def _words(file: DataFile, number: int, feature: Feature, _own: DataFile) -> Column:
+    column, known = file.as_words(number), feature.words or []
+    values = _recoded(column, known)
     if column.words and not (values >= 0).any():
-        raise Refusal(
-            f"In {table.name}, {feature.name} holds {listing(column.words, 3)}, but in the dataset "
-            f"it holds {listing(known, 3)}. Write it in the same way."
-        )
+        raise _other_words(file, feature.name, column.words, known)
+    return Column(values)
+
+
+def _other_words(file: DataFile, column: str, words: list[str], known: list[str]) -> Refusal:
+    message = _(
+        "In {name}, {column} holds {theirs}, but in the dataset it holds {ours}. "
+        "Write it in the same way."
+    )
+    theirs, ours = listing(words, 3), listing(known, 3)
+    return Refusal(message.format(name=file.name, column=column, theirs=theirs, ours=ours))
+
+
+def _codes(words: list[str], known: list[str]) -> list[int | None]:
+    loose = word_codes(list(map(class_key, words)), list(map(class_key, known)))
+    return [b if a is None else a for a, b in zip(word_codes(words, known), loose, strict=True)]
+
+
+def _recoded(column: Column, known: list[str]) -> Floats:
+    """A column's codes as positions in the known words."""
+    new = [UNSEEN if code is None else code for code in _codes(column.words or [], known)]
+    values: Floats = np.take([*new, np.nan], np.nan_to_num(column.values, nan=-1).astype(int))
     return values
 
 
-def _numbers(table: Table, number: int, feature: Feature, original: Table) -> Column:
+def _usual_mark(file: DataFile, own: DataFile, column: int) -> str:
+    return (own.options.decimal or own.columns[column].mark) if file.sep == own.sep else ""
+
+
+def _numbers(file: DataFile, number: int, feature: Feature, own: DataFile) -> Column:
     """A workbook holds 45% as 0.45, so a percentage beside plain fractions is a clash too."""
-    column = table.as_numbers(number)
-    ours, theirs = original.unit(feature.column), table.unit(number)
-    if ours == "%" and feature.high > 1 and not theirs and table.source.converted:
-        theirs = "" if (np.abs(column.values) > 1).any() else "fractions"
+    column = file.as_numbers(number, _usual_mark(file, own, feature.column))
+    ours, theirs = own.unit(feature.column), file.unit(number)
+    if ours == "%" and feature.high > 1 and not theirs and file.form.kind == "workbook":
+        theirs = "" if (np.abs(column.values) > 1).any() else _("fractions")
     if theirs == "%" and not ours and feature.high <= 1:
-        ours = "fractions"
+        ours = _("fractions")
     if ours and theirs and ours != theirs:
-        raise Refusal(
-            f"{feature.name} is in {theirs} in {table.name}, but in {ours} in "
-            f"{original.name}. Write it in the same unit."
-        )
+        message = _("{column} is in {theirs} in {name}, but in {ours} in {own}. Use the same unit.")
+        fields = {"column": feature.name, "name": file.name, "own": own.name}
+        raise Refusal(message.format(theirs=theirs, ours=ours, **fields))
     return column
 
 
-def _remarks(table: Table, match: Match, dataset: Dataset, queries: Floats) -> Iterator[str]:
+def _remarks(
+    file: DataFile, match: Match, dataset: Dataset, columns: list[Column]
+) -> Iterator[str]:
     """How nameless columns were matched, and where the values are unlike the dataset's."""
     if not match.by_name:
         pairs = sorted(zip(match.features, dataset.names, strict=True))
-        taken = listing([f"{column + 1} as {name}" for column, name in pairs], 6)
-        yield f"Took the columns of {table.name} by position: {taken}."
-    odd = (_oddity(table, *own) for own in zip(dataset.features, queries.T, strict=True))
-    yield from islice(filter(None, odd), 3)
+        taken = [_("{number} as {name}").format(number=c + 1, name=name) for c, name in pairs]
+        message = _("Took the columns of {name} by position: {columns}.")
+        yield message.format(name=file.name, columns=listing(taken, 6))
+        if file.has_header:
+            yield _("Its first line was read as a header. header=no reads it as a row.")
+    unusual = (_unusual(file, *pair) for pair in zip(dataset.features, columns, strict=True))
+    yield from islice(filter(None, unusual), 3)
 
 
-def _oddity(table: Table, feature: Feature, values: Floats) -> str:
-    lines = table.lines[values == UNSEEN if feature.words else feature.is_far(values)].tolist()
-    if not lines:
-        return ""
-    where = f"On line{'s' * (len(lines) > 1)} {listing(lines, 5)}, {feature.name} is"
-    if feature.words:
-        return f"{where} a word that the dataset lacks, so it differs from every row."
-    return f"{where} far outside the data ({feature.span})."
-
-
-def recoded(codes: Floats, words: list[str], known: list[str]) -> Floats:
-    """Codes for `words` as codes for the `known` words."""
-    new = [UNSEEN if code is None else code for code in word_codes(words, known)]
-    values: Floats = np.take([*new, np.nan], np.nan_to_num(codes, nan=-1).astype(int))
-    return values
+def _unusual(file: DataFile, feature: Feature, column: Column) -> str:
+    values = column.values
+    lines = file.lines[values == UNSEEN if feature.words else feature.is_far(values)].tolist()
+    new_word = ngettext(
+        "On line {lines}, {name} is a word that the dataset lacks, so it differs from every row.",
+        "On lines {lines}, {name} is a word that the dataset lacks, so it differs from every row.",
+        len(lines),
+    )
+    far = ngettext(
+        "On line {lines}, {name} is far outside the data ({span}).",
+        "On lines {lines}, {name} is far outside the data ({span}).",
+        len(lines),
+    )
+    message = "" if not lines else new_word if feature.words else far
+    return message.format(lines=listing(lines, 5), name=feature.name, span=feature.span)

@@ -3,14 +3,19 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from knn_repl.datasets.spelling import fold
+from knn_repl.language import _
 from knn_repl.refusal import Refusal
-from knn_repl.wording import clipped
+from knn_repl.wording import clipped, listing
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
-MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
+POINTS = {"point": True, "comma": False, ".": True, ",": False}
 YES_NO = {"yes": True, "no": False, "true": True, "false": False}
 CASES = {"keep": True, "merge": False}
-READ_OPTIONS = ("encoding", "sep", "decimal", "header", "skip", "sheet", "text", "number", "case")
+READ_OPTIONS = (
+    "encoding", "sep", "decimal", "header", "skip", "sheet", "member", "text", "number", "case",
+    "keep",
+)  # fmt: skip
 
 
 class Hints(NamedTuple):
@@ -18,7 +23,11 @@ class Hints(NamedTuple):
 
     names: tuple[str, ...] = ()  # column names, which give a header away
     words: frozenset[str] = frozenset()  # folded values, which give a row away
-    marks: Mapping[str, str] = {}  # the decimal mark that goes with a separator
+    new_rows: bool = False  # every row needs an answer, even an empty one
+    encoding: str = ""
+    sep: str = ""
+    mark: str = ""  # a comma, if any feature has a decimal comma
+    doubled_tabs: bool = True  # whether they may count as one
 
 
 class ReadOptions(NamedTuple):
@@ -30,46 +39,48 @@ class ReadOptions(NamedTuple):
     header: bool | None = None
     skip: int | None = None  # lines above the table
     sheet: str | None = None
+    member: str | None = None  # of a .zip file
     text: tuple[str, ...] = ()  # columns to read as words
     number: tuple[str, ...] = ()  # columns to read as numbers
+    keep: tuple[str, ...] = ()  # words such as NA that are not missing values
     keep_case: bool | None = None
     hints: Hints = Hints()
 
 
 def read_options(given: Mapping[str, str]) -> ReadOptions:
     """Check options as they are typed."""
-    sep, skip = given.get("sep"), given.get("skip")
+    sep, skip, point = given.get("sep"), given.get("skip"), switch(given, "decimal", POINTS)
     if sep is not None:
         sep = {**SEPARATORS, "\\t": "\t", "spaces": " "}.get(sep.lower(), sep)
-        if len(sep) != 1 or sep in '"\r\n':
-            raise Refusal(f"sep= takes one character or one of {', '.join(SEPARATORS)}.")
+        if len(sep) != 1 or sep in '"\r\n' or not (sep.isprintable() or sep.isascii()):
+            message = _("sep= takes one character or one of {names}.")
+            raise Refusal(message.format(names=listing(list(SEPARATORS))))
     if skip is not None and not (skip.isdecimal() and len(skip) < 8):
-        raise Refusal("skip= takes the number of lines above the table, such as skip=2.")
-    decimal = given.get("decimal")
-    if decimal is not None and decimal.lower() not in MARKS:
-        raise Refusal(f"decimal= takes point or comma, not '{clipped(decimal)}'.")
+        raise Refusal(_("skip= takes the number of lines above the table, such as skip=2."))
     return ReadOptions(
         encoding=given.get("encoding"),
         sep=sep,
-        decimal=decimal and MARKS[decimal.lower()],
+        decimal=None if point is None else "." if point else ",",
         header=switch(given, "header"),
         skip=None if skip is None else int(skip),
         sheet=given.get("sheet"),
+        member=given.get("member"),
         text=names(given.get("text", "")),
         number=names(given.get("number", "")),
+        keep=names(given.get("keep", "")),
         keep_case=switch(given, "case", CASES),
     )
 
 
 def switch(given: Mapping[str, str], key: str, values: Mapping[str, bool] = YES_NO) -> bool | None:
-    """The value of an option that is on or off, or None if it is absent."""
-    if key not in given:
-        return None
-    if given[key].lower() not in values:
-        raise Refusal(f"{key}= takes {' or '.join(list(values)[:2])}, not '{clipped(given[key])}'.")
-    return values[given[key].lower()]
+    """The value of an option that has two choices, or None if it is absent."""
+    if key in given and fold(given[key]) not in values:
+        message, choices = _("{key}= takes {choices}, not '{value}'."), list(values)[:2]
+        value = clipped(given[key])
+        raise Refusal(message.format(key=key, choices=listing(choices, last="or"), value=value))
+    return values[fold(given[key])] if key in given else None
 
 
 def names(text: str) -> tuple[str, ...]:
     """The names in `a,b,c`."""
-    return tuple(name.strip() for name in text.split(",") if name.strip())
+    return tuple(name.strip() for name in text.replace("，", ",").split(",") if name.strip())

@@ -1,122 +1,73 @@
-"""Decide which spellings mean the same word."""
+"""Decide which spellings mean the same word, and look names up."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
-import numpy as np
-
-from knn_repl.core.arrays import Ints
-from knn_repl.datasets.numbers import MISSING
 from knn_repl.language import _
 from knn_repl.refusal import suggest
 from knn_repl.wording import clipped
 
 INVISIBLE = "\0\u200b\ufeff"
-SHORT_ANSWERS = {"y", "n", "m", "f", "t", "no", "ok"}  # typed in either case by habit
-
-
-class Spellings(NamedTuple):
-    """The distinct words of a column."""
-
-    words: list[str]  # in alphabetical order, each in its commonest spelling
-    codes: Ints  # for each spelling given, its word; -1 for a missing value
-    merged: dict[str, list[str]]  # a word's other spellings
-    case_kept: bool  # some words differ only by case, and were kept apart
-
-    @property
-    def missing(self) -> tuple[str, ...]:
-        """Words such as NA that were read as missing values."""
-        return ()
+SHIELDED = re.compile(r"'\s*[-=+@＝＋－＠].*(?<!')", re.DOTALL)
 
 
 def tidy(text: str) -> str:
-    """Without outer spaces, and with accents composed."""
-    return unicodedata.normalize("NFC", text.strip().strip(INVISIBLE).strip())
+    """Without outer spaces, or the apostrophe that keeps a spreadsheet from seeing a formula."""
+    text = unicodedata.normalize("NFC", text.strip().strip(INVISIBLE).strip())
+    return text[1:] if text[:1] == "'" and SHIELDED.fullmatch(text) else text
 
 
 def fold(text: str, keep_case: bool = False) -> str:
     """A form that is the same for spellings that differ by outer spaces, Unicode form or case."""
-    return _folded(tidy(text), keep_case)
-
-
-def _folded(tidied: str, keep_case: bool) -> str:
-    text = unicodedata.normalize("NFKC", tidied)
+    text = unicodedata.normalize("NFKC", tidy(text))
     return text if keep_case else text.casefold()
 
 
+@lru_cache(maxsize=16384)
 def name_key(name: str) -> str:
     """A form of a column name in which `City MPG` and `city_mpg` are the same."""
-    return re.sub(r"[\s_.-]+", " ", fold(name)).strip()
+    return re.sub(r"[\s_.-]+", " ", fold(name)).strip() or fold(name)
+
+
+def class_key(word: str) -> str:
+    """A form in which `low.` is `low`, and `0.0` is `0`. 2.1 and 2.10 stay different."""
+    found = re.fullmatch(r"([-+]?\d+)\.0+|(.*[^.])\.", word)
+    return found[1] or found[2] if found else word
 
 
 def position(name: str, names: Sequence[str]) -> int | None:
     """Where a name stands in a list: spelt exactly, or else loosely."""
-    if name in names:
-        return names.index(name)
-    keys = [name_key(other) for other in names]
-    return keys.index(name_key(name)) if name_key(name) in keys else None
+    return names.index(name) if name in names else _look_up([name], names, name_key)[0]
 
 
 def find(name: str, names: Sequence[str], cause: str | None = None) -> int:
-    """The position of something that a user gave by name or by 1-based number."""
+    """The position of something that a user gave by name or by number from 1.
+
+    `cause` is the sentence for a name that is not there, with the field {name}.
+    """
     found = position(name, names)
-    number = re.fullmatch(r"(?:col)?([0-9]{1,6})", name)
+    number = re.fullmatch(r"(?:col)?([0-9]{1,6})", fold(name))
     if found is None and number and 1 <= int(number[1]) <= len(names):
         return int(number[1]) - 1
     if found is None:
-        cause = cause if cause and "{" in cause else _("There is no column '{name}'.")
+        cause = cause or _("There is no column '{name}'.")
         raise suggest(cause.format(name=clipped(name)), name, names)
     return found
 
 
 def word_codes(words: Sequence[str], known: Sequence[str]) -> list[int | None]:
     """Each word's position among the known ones, however it is spelt."""
-    loose = {fold(word): code for code, word in enumerate(known)}
-    exact = {fold(word, keep_case=True): code for code, word in enumerate(known)}
-    if len(loose) < len(exact):  # case tells the known words apart
-        loose = {}
-    return [exact.get(fold(word, keep_case=True), loose.get(fold(word))) for word in words]
+    exact = partial(fold, keep_case=True)
+    case_matters = len({*map(fold, known)}) < len({*map(exact, known)})
+    return _look_up(words, known, exact if case_matters else fold)
 
 
-def group_spellings(given: list[str], counts: list[int], keep_case: bool | None) -> Spellings:
-    """Group a column's spellings into words. Spellings that no row uses are dropped."""
-    tidied = list(map(tidy, given))
-    used = [n for n, text in enumerate(tidied) if counts[n] and text not in MISSING]
-    if keep_case is None:
-        keep_case = len(used) < 1000 and _case_has_meaning({fold(given[n], True) for n in used})
-    leaders = _leaders({n: _folded(tidied[n], keep_case) for n in used}, counts, tidied)
-    order = sorted(dict.fromkeys(leaders), key=tidied.__getitem__)
-    words, codes = [tidied[n] for n in order], np.full(len(given), -1)
-    codes[order] = np.arange(len(order))
-    codes[used] = codes[leaders]
-    case_kept = keep_case and len({*map(fold, words)}) < len(words)
-    return Spellings(words, codes, _merged(given, words, codes), case_kept)
-
-
-def _leaders(folded: dict[int, str], counts: list[int], tidied: list[str]) -> list[int]:
-    """For each spelling, the commonest one that folds to the same."""
-    leader: dict[str, int] = {}
-    for n, key in folded.items():
-        if leader.setdefault(key, n) != n:
-            leader[key] = min(leader[key], n, key=lambda own: (-counts[own], tidied[own]))
-    return [leader[key] for key in folded.values()]
-
-
-def _merged(given: list[str], words: list[str], codes: Ints) -> dict[str, list[str]]:
-    several = np.flatnonzero(np.bincount(codes[codes >= 0]) > 1)
-    merged: dict[str, list[str]] = {words[code]: [] for code in several}
-    for n in sorted(np.flatnonzero(np.isin(codes, several)).tolist(), key=given.__getitem__):
-        if given[n] != words[codes[n]]:
-            merged[words[codes[n]]].append(given[n])
-    return merged
-
-
-def _case_has_meaning(words: set[str]) -> bool:
-    """True for letters (a, A, b, B) and genotypes (AA, Aa, aa), where both cases abound."""
-    folded = [word.casefold() for word in words]
-    paired = {word for word in folded if folded.count(word) > 1}
-    if any(len(word) > 2 for word in paired) or set(folded) <= SHORT_ANSWERS:
-        return False
-    return len(paired) >= 3 or 2 * len(paired) > len(set(folded))
+def _look_up(
+    words: Sequence[str], known: Sequence[str], key: Callable[[str], str]
+) -> list[int | None]:
+    """A Term has two spellings: its own, and its translation, which str() gives."""
+    numbered = list(enumerate(known))[::-1]
+    codes = {key(str(word)): n for n, word in numbered} | {key(word): n for n, word in numbered}
+    return [codes.get(key(word), codes.get(key(str(word)))) for word in words]

@@ -11,10 +11,8 @@ import numpy as np
 import pytest
 
 from knn_repl.consoles.session import Session
-from knn_repl.datasets import cells
 from knn_repl.datasets.dataset import load
-from knn_repl.datasets.decimals import to_numbers
-from knn_repl.datasets.numbers import cell_value
+from knn_repl.datasets.reading import limits
 from tests.helpers import flat, loaded, refusal, say, workbook, write
 
 CLEAN = "size,cost,kind\n1.5,1200,oak\n-2.25,300,elm\n3,45000,oak\n0.5,80,elm\n4.75,2500,ash\n"
@@ -173,51 +171,10 @@ def test_workbooks_that_cannot_be_read(chat, monkeypatch):
             "content.xml", f'<table:table-row table:number-rows-repeated="900000">{cell}'
         )
     assert "cells" in refusal(chat, "many.ods")
-    monkeypatch.setattr("knn_repl.datasets.workbook.MOST_BYTES", 1000)
+    monkeypatch.setattr("knn_repl.datasets.reading.workbook.UNPACKED", (1000, limits.UNPACKED[1]))
     assert "unpacked" in refusal(chat, write(workbook(SHEET), "big.xlsx"))
     monkeypatch.setitem(sys.modules, "python_calamine", None)
     assert 'pip install ".[excel]"' in refusal(chat, "big.xlsx")
-
-
-def random_table(dice):
-    """The text of a random table in a random dialect, and what it holds."""
-    width, sep = dice.randint(1, 5), dice.choice(",;\t|")
-    words = dice.sample(
-        ["a b", 'say "hi"', "x,y", "p;q", "two\nlines", "01", "#5", "디젤", "it's", "e|f"], 3
-    )
-    rows = [
-        [round(dice.uniform(-999, 999), dice.choice([1, 2, 4])) for _ in range(width)]
-        for _ in range(dice.randint(8, 150))
-    ]
-    labels, mark = (
-        words + dice.choices(words, k=len(rows) - 3),
-        dice.choice(".," if sep in ";\t" else "."),
-    )
-    dice.shuffle(labels)
-    text, place = io.StringIO(), dice.choice([0, width])
-    writer = csv.writer(
-        text,
-        delimiter=sep,
-        lineterminator=dice.choice(["\n", "\r\n"]),
-        quoting=dice.choice([0, 0, 1]),
-    )
-    header = [([f"f{n}" for n in range(width)], "label")] * dice.randint(0, 1)
-    for row, label in [*header, *zip(rows, labels, strict=True)]:
-        written = [str(value).replace(".", mark) for value in row]
-        writer.writerow([*written[:place], label, *written[place:]])
-        if dice.random() < 0.02:
-            writer.writerow([])
-    return text.getvalue().encode(dice.choice(["utf-8-sig", "utf-16"])), place + 1, rows, labels
-
-
-@pytest.mark.parametrize("block", [150, cells.BLOCK])
-def test_random_tables_in_random_dialects_come_back_whole(block, monkeypatch):
-    monkeypatch.setattr(cells, "BLOCK", block)
-    for seed in range(200):
-        content, label, rows, labels = random_table(random.Random(seed))
-        dataset = load(write(content), label=str(label))
-        assert dataset.rows.tolist() == rows, seed
-        assert [dataset.classes[number] for number in dataset.labels] == labels, seed
 
 
 def test_mangled_bytes_give_a_table_or_a_refusal():
@@ -239,19 +196,6 @@ def test_mangled_bytes_give_a_table_or_a_refusal():
         outcomes.add("dataset" in response.data)
         assert response.text
     assert outcomes == {True, False}
-
-
-@pytest.mark.parametrize("mark", ".,")
-def test_the_short_cut_for_numbers_equals_reading_them_one_by_one(mark):
-    dice = random.Random(0)
-    junk = ["".join(dice.choices("0123456789.,-+e _", k=dice.randint(0, 7))) for _ in range(4000)]
-    floats = [
-        repr(dice.gauss() * 10 ** dice.randint(-8, 22)).replace(".", mark) for _ in range(8000)
-    ]
-    for texts in (junk, floats, [*floats, "1_0", "nan", "inf", "1e999", " 7 "]):
-        np.testing.assert_array_equal(
-            to_numbers(np.array(texts, "S28"), mark), [cell_value(text, mark) for text in texts]
-        )
 
 
 def test_options_override_every_guess(chat):

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from knn_repl.datasets import limits
+from knn_repl.datasets.reading import limits
 from tests.helpers import ROOT, flat, loaded, refusal, say, table, verdict, write
 
 ROWS = 40
@@ -155,8 +155,8 @@ def test_a_row_that_does_not_fit_is_left_out_by_line():
         ("x\ty\n1,200\tA\n300\tB\n", "line 2: '1,200' can be read in two ways"),
         ("x;y\n1.200;A\n300;B\n", "decimal=comma for 1200"),
         ("@relation r\n@attribute x real\n@attribute y real\n@data\n{0 1}\n", "sparse"),
-        (",".join(["1"] * (limits.MOST_COLUMNS + 1)) + "\n", "limit of 6,000 columns"),
-        ("\n" * limits.MOST_LINES + "1,A\n", "limit of 6,000,000 lines"),
+        (",".join(["1"] * (limits.COLUMNS[0] + 1)) + "\n", "limit of 6,000 columns"),
+        ("\n" * limits.LINES[0] + "1,A\n", "limit of 6,000,000 lines"),
         ("x,y\n" + "".join(f"1,{n}.5\n" for n in range(6000)), "over 5,000 different values"),
     ],
     ids=range(17),
@@ -168,7 +168,7 @@ def test_a_failed_load_names_the_cause_and_keeps_the_dataset(cars, content, caus
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs device files")
 def test_huge_and_endless_files_are_refused_unread(chat):
-    os.truncate(write(""), limits.MOST_BYTES + 1)
+    os.truncate(write(""), limits.BYTES[0] + 1)
     assert "limit of 600,000,000 bytes" in refusal(chat, "data.csv")
     assert "device" in refusal(chat, "/dev/zero")
 

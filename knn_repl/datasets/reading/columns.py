@@ -1,5 +1,152 @@
-"""A column of a file."""
+"""A column of a file, and whether it holds numbers or words."""
 
-from knn_repl.datasets.columns import Column
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
 
-__all__ = ["Column"]
+import numpy as np
+
+from knn_repl.core.arrays import NARROW, Flags, Floats, Ints, slices
+from knn_repl.datasets.reading.decimals import Numbers
+from knn_repl.datasets.reading.numbers import MISSING, is_missing, is_number, parse_number
+from knn_repl.datasets.reading.rows import Coded
+from knn_repl.datasets.spelling import class_key, fold, tidy
+
+UNIT = re.compile(r"\d( [^\d\s.,]{1,6}|[mck]?[mgl]|[kK%]|°[CF]?|[^\x00-\x7f\d]{1,2})\s*$")
+ASKED = ("", "?", "？")  # a label like this makes its row a question
+SHORT_ANSWERS = {"y", "n", "m", "f", "t", "no", "ok"}  # typed in either case by habit
+
+
+class Spellings(NamedTuple):
+    """The distinct words of a column."""
+
+    words: list[str]  # in alphabetical order, each in its commonest spelling
+    merged: dict[str, list[str]]  # a word's other spellings
+    case_kept: bool  # some words differ only by case, and were kept apart
+    missing: tuple[str, ...]  # words such as NA that were read as missing values
+
+
+class Column(NamedTuple):
+    """Numbers, or codes for words; NaN where a cell is missing or unreadable."""
+
+    stored: Numbers  # the values, as small integers where those are enough
+    spellings: Spellings | None = None  # None for numbers
+    mark: str = ""  # the decimal mark, if the cells show one
+    typos: tuple[tuple[int, str], ...] = ()  # (row, cell) for what is not a number among numbers
+
+    @property
+    def values(self) -> Floats:
+        """The values as floats."""
+        return self.stored.astype(float, copy=False)
+
+    @property
+    def has_missing(self) -> bool:
+        """Whether any value is missing."""
+        return self.stored.dtype.kind == "f" and bool(np.isnan(self.stored).any())
+
+    @property
+    def known(self) -> Numbers:
+        """The values that are not missing."""
+        return self.stored[~np.isnan(self.stored)] if self.has_missing else self.stored
+
+    @property
+    def words(self) -> list[str] | None:
+        """What the codes stand for."""
+        return None if self.spellings is None else self.spellings.words
+
+    @property
+    def decimal(self) -> str:
+        """A point or a comma."""
+        return self.mark or "."
+
+
+def word_column(
+    text: Coded, keep_case: bool | None, keep: Collection[str], classes: bool
+) -> Column:
+    """Group a column's spellings into words. Words in `keep` are not missing values."""
+    counts, tidied = np.bincount(text.codes).tolist(), list(map(tidy, text.spellings))
+    missing = MISSING.difference(keep).intersection(tidied)
+    used = [n for n, word in enumerate(tidied) if word not in missing]
+    if keep_case is None:
+        keep_case = len(used) < 1000 and _case_has_meaning({fold(tidied[n], True) for n in used})
+    groups: dict[str, list[int]] = defaultdict(list)
+    for n in sorted(used, key=lambda n: (-counts[n], tidied[n])):
+        key = fold(tidied[n], keep_case)
+        groups[class_key(key) if classes else key].append(n)
+    by_word = dict(sorted((tidied[group[0]], group) for group in groups.values()))
+    codes, merged = np.full(len(tidied), np.nan), {}
+    for code, (word, group) in enumerate(by_word.items()):
+        for n in group:
+            codes[n] = code
+        if len(group) > 1:
+            merged[word] = sorted(text.spellings[n] for n in group if text.spellings[n] != word)
+    case_kept = keep_case and len({*map(fold, by_word)}) < len(by_word)
+    spellings = Spellings(list(by_word), merged, case_kept, tuple(sorted(missing - {*ASKED})))
+    return Column(codes[text.codes], spellings)
+
+
+def _case_has_meaning(words: set[str]) -> bool:
+    """True for letters (a, A, b, B) and genotypes (AA, Aa, aa), where both cases abound."""
+    folded = [word.casefold() for word in words]
+    paired = {word for word in folded if folded.count(word) > 1}
+    if any(len(word) > 2 for word in paired) or set(folded) <= SHORT_ANSWERS:
+        return False
+    return len(paired) >= 3 or 2 * len(paired) > len(set(folded))
+
+
+def cell_values(cells: list[str], mark: str) -> Floats:
+    """NaN for a missing value, and infinity for a cell that is not a number."""
+    values = np.array([parse_number(cell, mark or ".") for cell in cells], float)
+    for n in np.flatnonzero(np.isnan(values)).tolist():
+        values[n] = np.nan if is_missing(cells[n]) else np.inf
+    return values
+
+
+def number_column(text: Coded, mark: str, force: bool) -> Column | None:
+    """Read a column as numbers; unless forced, only if that is what it holds."""
+    codes, given = text
+    readings = cell_values(given, mark)
+    if not force and not _holds_numbers(given, readings, np.bincount(codes)):
+        return None
+    values = readings[codes]
+    typos = np.flatnonzero(np.isinf(values))
+    values[typos] = np.nan
+    return Column(values, None, mark, tuple((row, given[codes[row]]) for row in typos.tolist()))
+
+
+def _holds_numbers(given: list[str], readings: Floats, counts: Ints) -> bool:
+    """Whether the unreadable cells are typos or markers in a column of numbers."""
+    good, bad = np.isfinite(readings), np.isinf(readings)
+    numbers, typos, kinds = counts[good].sum(), counts[bad].sum(), np.flatnonzero(bad)
+    if typos > numbers or not numbers:
+        return not typos
+    if typos <= 2 or all(is_number(given[kind]) or given[kind].startswith("#") for kind in kinds):
+        return True
+    if good.sum() <= 12 and len(kinds) <= typos / 3:
+        return False  # categories such as 0, 1, 2, 3+
+    return bool(typos <= numbers / 10 or len(kinds) <= 3)
+
+
+def unit_of(cells: list[str]) -> str:
+    """The unit, or percent sign, that every cell with a digit in it ends in; if there is one."""
+    measured = (cell for cell in cells if re.search(r"\d", cell))
+    unit = UNIT.search(next(measured, ""))
+    return unit[1] if unit and all(cell.rstrip().endswith(unit[1]) for cell in measured) else ""
+
+
+def without_unit(cells: list[str]) -> list[str]:
+    """`39.1 mm` as `39.1`."""
+    unit = unit_of(cells)
+    return [cell.rstrip().removesuffix(unit) for cell in cells] if unit else cells
+
+
+def matrix(columns: list[Column], keep: Flags | None = None) -> Floats:
+    """Columns side by side. They are copied a few rows at a time, which stay in the cache."""
+    kept = np.arange(len(columns[0].stored)) if keep is None else np.flatnonzero(keep)
+    every_row = len(kept) == len(columns[0].stored)
+    rows = np.empty((len(kept), len(columns)), order="F" if len(columns) <= NARROW else "C")
+    for part in slices(len(kept), 4096):
+        which = part if every_row else kept[part]
+        rows[part] = np.array([column.stored[which] for column in columns]).T
+    return rows

@@ -1,12 +1,28 @@
-"""What can be read: a file, typed text or a DataFrame."""
+"""What can be read, and how a file's bytes become text."""
 
+import codecs
+import stat
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from knn_repl.datasets import source
-from knn_repl.datasets.source import read_bytes
+from knn_repl.datasets.reading.limits import BYTES, check_limit
+from knn_repl.files import permitted
+from knn_repl.language import _, current_language
+from knn_repl.refusal import Refusal, suggest
+from knn_repl.wording import clipped
 
-__all__ = ["Decoded", "Frame", "Input", "Typed", "decode", "is_frame", "read_bytes"]
+# The names that users know. The first codec of each also reads the files of the others.
+ENCODINGS = {
+    "UTF-8": ("utf-8", "utf-8-sig"),
+    "UTF-16": ("utf-16",),
+    "EUC-KR": ("cp949", "euc_kr"),
+    "GBK": ("gb18030", "gbk", "gb2312"),
+    "Shift-JIS": ("cp932", "shift_jis"),
+    "Windows-1252": ("cp1252",),
+    "Windows-1251": ("cp1251",),
+}
+SHOWN = {codec: name for name, family in ENCODINGS.items() for codec in family}
+CODE_PAGES = {"ko": "cp949", "zh": "gb18030"}  # by language
 
 
 class Typed(NamedTuple):
@@ -30,16 +46,72 @@ class Decoded(NamedTuple):
     """Text, and the encoding that it was in."""
 
     text: str
-    encoding: str
+    encoding: str  # a name that encoding= takes
     guessed: bool
 
 
 def is_frame(thing: object) -> bool:
-    """Whether something is a DataFrame, without importing pandas."""
+    """Whether something is a DataFrame. Asking this does not import pandas."""
     return any(kind.__name__ == "DataFrame" for kind in type(thing).__mro__)
 
 
-def decode(name: str, data: bytes, encoding: str | None = None) -> Decoded:
-    """The text of some bytes."""
-    text, found = source.decode(name, data, encoding)
-    return Decoded(text, encoding or source.ENCODINGS[found], not encoding and "utf" not in found)
+def read_bytes(path: Path, most: int = BYTES[0]) -> bytes:
+    """The content of an ordinary file of a permitted size."""
+    permitted(path)
+    try:
+        status = path.stat()
+        if stat.S_ISREG(status.st_mode):
+            check_limit(path.name, status.st_size, most, BYTES[1])
+            return path.read_bytes()
+        message = _("{name} is a device or a pipe. Save its data to a file first.")
+        if stat.S_ISDIR(status.st_mode):
+            message = _("{name} is a folder. Give the path of a file in it.")
+    except FileNotFoundError:
+        message = _("There is no file {name}. Check its name and folder.")
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        message = _("Cannot read {name}: {cause}. Check the path.")
+        raise Refusal(message.format(name=clipped(path.name), cause=cause)) from None
+    raise Refusal(message.format(name=clipped(path.name or str(path))))
+
+
+def decode(name: str, data: bytes, encoding: str | None = None, likely: str = "") -> Decoded:
+    """Text in the named encoding, or else in the one that Beautiful Soup finds."""
+    if encoding:
+        return Decoded(_as_named(name, data, encoding).lstrip("\ufeff"), encoding, False)
+    from logging import getLogger
+
+    from bs4.dammit import UnicodeDammit
+    from charset_normalizer.constant import CHARDET_CORRESPONDENCE, IANA_SUPPORTED
+
+    getLogger("bs4.dammit").disabled = True
+    first = ["utf-8", likely and codec_of(likely), CODE_PAGES.get(current_language())]
+    unlisted = [
+        CHARDET_CORRESPONDENCE.get(codec, codec)
+        for codec in IANA_SUPPORTED
+        if codec not in SHOWN and not codec.startswith("utf")
+    ]
+    found = UnicodeDammit(data, user_encodings=filter(None, first), exclude_encodings=unlisted)
+    if found.unicode_markup and found.contains_replacement_characters:
+        message = _("The encoding of {name} is unknown. Save it as UTF-8, or give encoding=.")
+        raise Refusal(message.format(name=name))
+    codec = codecs.lookup(found.original_encoding or "utf-8").name
+    shown = SHOWN.get(codec) or codec.upper().removesuffix("-LE").removesuffix("-BE")
+    return Decoded((found.unicode_markup or "").lstrip("\ufeff"), shown, "utf" not in codec)
+
+
+def codec_of(encoding: str) -> str:
+    """Python's name for an encoding. Windows adds letters to EUC-KR, GBK and Shift-JIS."""
+    codec = codecs.lookup(encoding).name
+    return ENCODINGS[SHOWN[codec]][0] if codec in SHOWN else codec
+
+
+def _as_named(name: str, data: bytes, encoding: str) -> str:
+    try:
+        return data.decode(codec_of(encoding))
+    except UnicodeError:
+        message = _("{name} is not {encoding} text. Save it as that, or give its encoding=.")
+        raise Refusal(message.format(name=name, encoding=encoding)) from None
+    except (LookupError, ValueError):
+        cause = _("There is no encoding '{name}'.").format(name=clipped(encoding))
+        raise suggest(cause, encoding, ENCODINGS) from None
