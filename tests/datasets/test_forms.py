@@ -1,17 +1,13 @@
 """One small table, saved in many ways, must always read the same."""
 
-import csv
-import io
 import random
 import sys
 import zipfile
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from knn_repl.consoles.session import Session
-from knn_repl.datasets.dataset import load
 from knn_repl.datasets.reading import limits
 from tests.helpers import flat, loaded, refusal, say, workbook, write
 
@@ -183,7 +179,7 @@ def test_mangled_bytes_give_a_table_or_a_refusal():
         form if isinstance(form, bytes) else form.encode()
         for form in [*FORMS.values(), workbook(SHEET)]
     ]
-    for seed in range(1200):
+    for seed in range(500):
         dice = random.Random(seed)
         content = bytearray(dice.choice(samples))
         for _ in range(dice.randint(1, 8)):

@@ -1,0 +1,95 @@
+"""Random tables in random dialects come back whole, and every line is accounted for."""
+
+import csv
+import io
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from knn_repl.datasets.options import Hints, ReadOptions
+from knn_repl.datasets.reading import rows as row_reader
+from knn_repl.datasets.reading.columns import cell_values
+from knn_repl.datasets.reading.datafile import DataFile
+from knn_repl.datasets.reading.decimals import plain_numbers
+from knn_repl.datasets.reading.tokens import Dialect, prepare, tokenise
+from tests.helpers import write
+
+WORDS = [
+    "a b", 'say "hi"', "x,y", "p;q", "two\nlines", "#5", "# note", "% of", "// x", "디젤", "it's",
+    "e|f", "да", "男", "été", "5'11\"", "a\tb", "--x", "Total cost",
+]  # fmt: skip
+
+
+def random_table(dice):
+    """The bytes of a table, its rows by line, and the lines that are not rows."""
+    width, sep = dice.randint(1, 5), dice.choice(",;\t|")
+    words, mark = dice.sample(WORDS, 3), dice.choice(".," if sep in ";\t" else ".")
+    text, place = io.StringIO(), dice.choice([0, width])
+    end, quoting = dice.choice(["\n", "\r\n"]), dice.choice([0, 0, 1])
+    writer = csv.writer(text, delimiter=sep, lineterminator=end, quoting=quoting)
+    names = [f"f{n}" for n in range(width)]
+    names.insert(place, "label")
+    writer.writerows([names] * dice.randint(0, 1))
+    rows, others = {}, []
+    for count in range(dice.randint(12, 150)):
+        line, chance = text.getvalue().count("\n") + 1, dice.random() if count > 5 else 1
+        row = [str(round(dice.uniform(-999, 999), dice.choice([1, 2, 4]))) for _ in range(width)]
+        row = [dice.choice(["", "?", "NA"]) if dice.random() < 0.05 else cell for cell in row]
+        row = [cell.replace(".", mark) for cell in row]
+        row.insert(place, words[count % 3] if count < 6 else dice.choice(words))
+        if chance < 0.02:
+            text.write(end)
+        elif chance < 0.05:
+            text.write(dice.choice(["# a remark", "-----", sep.join("123456789")]) + end)
+            others.append(line)
+        else:
+            writer.writerow(row)
+            rows[line] = row
+    return text.getvalue().encode(dice.choice(["utf-8", "utf-8-sig", "utf-16"])), rows, others, mark
+
+
+@pytest.mark.parametrize("new_rows", [False, True])
+def test_random_tables_in_random_dialects_come_back_whole(new_rows, monkeypatch):
+    monkeypatch.setattr(row_reader, "BLOCK", 400 if new_rows else row_reader.BLOCK)
+    for seed in range(150):
+        content, rows, others, mark = random_table(random.Random(seed + 1000 * new_rows))
+        file = DataFile(Path(write(content)), ReadOptions(hints=Hints(new_rows=new_rows)))
+        assert sorted([*file.broken, *file.passed_over]) == others, seed
+        used = ~file.is_broken()
+        assert file.lines[used].tolist() == list(rows), seed
+        written = np.array(list(rows.values()), object).T
+        assert np.array(file.verbatim(), object)[:, used].tolist() == written.tolist(), seed
+        for column, cells in zip(file.columns, written.tolist(), strict=True):
+            if cells[0] in WORDS:
+                assert [column.words[int(code)] for code in column.values[used]] == cells, seed
+            else:
+                numbers = [cell.replace(mark, ".").strip("?NA") or "nan" for cell in cells]
+                np.testing.assert_array_equal(column.values[used], np.array(numbers, float))
+
+
+def test_the_tokeniser_agrees_with_the_csv_module():
+    dice = random.Random(0)
+    for _ in range(300):
+        rows = [
+            ["".join(dice.choices('a,"\n é', k=dice.randint(0, 5))).strip(" ") for _ in range(3)]
+            for _ in range(4)
+        ]
+        csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
+        records = tokenise(prepare(text.getvalue().encode(), Dialect(",")), Dialect(","))
+        assert (records.rows(np.arange(4)), records.unclosed.size) == (rows, 0)
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_many_numbers_at_once_equal_one_by_one(mark):
+    dice = random.Random(0)
+    junk = ["".join(dice.choices("0123456789.,-+e _", k=dice.randint(0, 7))) for _ in range(4000)]
+    floats = [repr(dice.gauss() * 10 ** dice.randint(-8, 22)) for _ in range(8000)]
+    floats = [text.replace(".", mark) for text in [*floats, "NA", "", "-", "1" * 30, "1e999"]]
+    whole = [[str(dice.randrange(10**places)) for _ in range(50)] for places in range(1, 22)]
+    for texts in (junk, floats, *whole, *([text] for text in junk[:300])):
+        cells = tokenise("\n".join([*texts, ""]).encode(), Dialect("\t")).cells
+        found, expected = plain_numbers(cells, mark), cell_values(texts, mark)
+        read = ~np.isinf(found) | (texts is floats)  # the others are left to parse_number
+        np.testing.assert_array_equal(found[read], expected[read])
