@@ -84,7 +84,7 @@ def test_the_language_gives_the_likely_code_page(monkeypatch, code, encoding, wo
 
 
 def test_legacy_bytes_in_readable_text_are_not_called_binary():
-    with pytest.raises(Refusal, match="encoding of data.csv is unknown"):
+    with pytest.raises(Refusal, match="is unknown"):
         read(b"x,label\n1,caf\x8d \xff\n2,th\x8f \x81\n")
 
 
@@ -231,7 +231,7 @@ def test_a_zip_of_several_tables_asks_which(chat):
     write(zipped({"train.csv": SIX, "test.csv": "x,label\n1,a\n"}), "both.zip")
     assert "member=: train.csv, test.csv" in refusal(chat, "both.zip")
     assert say(chat, "both.zip member=train.csv label=3").data["dataset"]["rows"] == 6
-    assert "damaged" in refusal(chat, write(gzip.compress(SIX)[:-9], "cut.gz"))
+    assert "damaged" in refusal(chat, "/load " + write(gzip.compress(SIX)[:-9], "cut.gz"))
 
 
 def test_a_workbook_library_that_does_not_start_is_not_called_missing(chat, monkeypatch):

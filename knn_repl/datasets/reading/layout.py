@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+import numpy as np
+
 from knn_repl.datasets.options import SEPARATORS
 from knn_repl.datasets.reading.formats import Source
 from knn_repl.datasets.reading.header import LABEL_NAMES, filled, find_header, is_remark, trimmed
@@ -72,9 +74,9 @@ def _head(data: bytes) -> bytes:
 
 
 def _rows(head: bytes, dialect: Dialect) -> dict[int, Row]:
-    """By line, without the blank lines."""
+    """By line. A wrong separator leaves quotes open, so such lines go, like the blank ones."""
     records = tokenise(prepare(head, dialect), dialect)
-    written = records.written()
+    written = np.setdiff1d(records.written(), records.unclosed, assume_unique=True)
     return dict(zip((records.lines[written] + 1).tolist(), records.rows(written), strict=True))
 
 
