@@ -79,11 +79,13 @@ def _is_title(row: Row, below: list[Row], usual: int) -> bool:
     cells = filled(row)
     if not below or not cells or is_number(cells[0]) or len(cells) >= usual:
         return False
+    if any(later[0] == cells[0] for later in below):  # a row whose other cells are missing
+        return False
     header_follows = any(
         len(_present(later)) >= usual and not _has_number(later) and _has_number(after)
         for later, after in pairwise(below[:12])
     )
-    return len(row) < usual - 1 or header_follows or (len(cells) == 1 and row[1:2] != cells)
+    return len(row) < usual - 1 or header_follows or len(cells) == 1
 
 
 def _heads(row: Row, below: list[Row], options: ReadOptions, found: int) -> bool:
