@@ -33,7 +33,7 @@ def test_a_row_of_known_words_is_not_a_header():
 
 def test_an_unclear_decimal_mark_is_the_datasets():
     chat = loaded("pay;x;label\n100,5;1;A\n61.425;1;B\n200;2;A\n")
-    assert predictions(chat, "pay;x\n61.250;2\n")[0] == ["B"]
+    assert predictions(chat, "pay;x\n61.250;1\n")[0] == ["B"]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import io
 import re
 from collections import Counter
+from itertools import dropwhile
 from typing import NamedTuple
 
 import numpy as np
@@ -94,8 +95,8 @@ def _steady_width(rows: dict[int, Row], sep: str) -> tuple[int, int]:
 
     Separators at the end, and doubled tabs, do not count where more rows agree without them.
     """
-    body = [row for row in rows.values() if filled(row) and not is_remark(row, 0)]
-    body = body if len(body) > 1 else list(rows.values())
+    lines = [row for row in rows.values() if any(row)]
+    body = list(dropwhile(lambda row: is_remark(row, 0), lines)) or lines
     ways = (list, trimmed, filled) if sep == "\t" else (list, trimmed)
     found = (_commonest([n for row in body if (n := len(cells(row))) > 1]) for cells in ways)
     agreeing, width = max(found, key=lambda pair: pair[0])
