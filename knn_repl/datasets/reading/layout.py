@@ -108,6 +108,8 @@ def _guess_separator(head: bytes, quote: str, usual: str) -> str:
     text = head.decode().replace("，", ",")
     present = [sep for sep in (*SEPARATORS.values(), ALIGNED, usual) if sep and sep in text]
     tables = {sep: _rows(head, Dialect(sep, quote)) for sep in present}
+    for sep in {" ", ALIGNED}.intersection(tables):  # a comment's words are not cells
+        tables[sep] = {line: row for line, row in tables[sep].items() if not is_remark(row, 0)}
     agreeing = {sep: _steady_width(rows, sep)[0] for sep, rows in tables.items()}
     best = max(agreeing, key=agreeing.__getitem__, default=",")
     last_words = text.split()[-20:]
