@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from knn_repl.core.arrays import NARROW, Flags, Floats, Ints, slices
+from knn_repl.core.arrays import Flags, Floats, Ints
 from knn_repl.datasets import selection
 from knn_repl.datasets.cards import FeatureCard
 from knn_repl.datasets.opening import Origin, open_table
@@ -234,18 +234,6 @@ def build_dataset(origin: Origin, label: int, missing: str) -> Dataset:
         left_out=left_out,
         ignored=roles.ignored,
     )
-
-
-def stack(columns: list[Floats], keep: Flags) -> Floats:
-    """The kept rows of the columns as one table, in the memory order that the search likes."""
-    rows = np.empty((int(keep.sum()), len(columns)), order="F" if len(columns) <= NARROW else "C")
-    filled = 0
-    for part in slices(len(keep), 1_000_000 // len(columns)):  # so that no second copy is made
-        block = np.array([values[part] for values in columns]).T
-        block = block if keep[part].all() else block[keep[part]]
-        rows[filled : filled + len(block)] = block
-        filled += len(block)
-    return rows
 
 
 def _classes_in_use(codes: Floats, words: list[str]) -> tuple[Ints, list[str]]:

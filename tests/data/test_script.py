@@ -55,7 +55,8 @@ def test_every_metric_and_voting(answer, metric, voting, scale):
     say(chat, f"/set metric {metric}", f"/set voting {voting}", f"/set scale {scale}")
     say(chat, "/weight colour 0.7", "/weight y 2")
     for query in ("1.5 4 blue", "row 5", "row 32"):
-        assert_agrees(chat, "/new", query, "5")
+        assert_agrees(chat, query, "5")
+        chat.send("/new")  # in case of a tie
 
 
 @pytest.mark.parametrize("answer", ["label=kind", "target=size"])
