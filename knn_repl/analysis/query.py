@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_repl.analysis.model import Model
-from knn_repl.core import Vote
+from knn_repl.core import Classifier, Vote
+from knn_repl.core import Estimate as Average
 from knn_repl.core.arrays import Floats, Ints
 from knn_repl.core.missing import typical_values
 from knn_repl.datasets.dataset import Dataset
+from knn_repl.replies import Value
 
 
 class Query(NamedTuple):
@@ -27,7 +29,7 @@ class Neighbourhood(NamedTuple):
     dataset: Dataset
     model: Model  # trained without the query's own row
     lines: Ints  # the line in the file of each of the model's rows
-    result: Vote
+    result: Vote | Average
 
     @property
     def neighbours(self) -> Ints:
@@ -39,22 +41,42 @@ class Neighbourhood(NamedTuple):
         """Each neighbour's distance."""
         return self.result.distances
 
+    @property
+    def classifier(self) -> Classifier:
+        """The model, for a question that only classes can answer."""
+        if not isinstance(self.model, Classifier):
+            raise ValueError("this needs classes, but the model estimates a number")
+        return self.model
+
+    def truth(self, row: int) -> Value:
+        """The class or the target of one of the model's rows."""
+        return self.dataset.truth(int(self.dataset.lines.searchsorted(self.lines[row])))
+
+    def at_edge(self) -> tuple[Ints, int]:
+        """The neighbours that are as far as the k-th, and the places that are left for them."""
+        edge = self.neighbours[self.distances == self.distances[-1]]
+        return edge, self.k - (len(self.neighbours) - len(edge))
+
 
 def neighbourhood(
-    dataset: Dataset, model: Model, query: Query | Sequence[float], k: int
+    dataset: Dataset, model: Model, query: Query | Sequence[Value], k: int
 ) -> Neighbourhood:
-    """Run kNN on one query."""
+    """Run kNN on one query. Plain values are numbers, words, or None to leave a feature out."""
     if not isinstance(query, Query):
-        query = Query(np.array(query, dtype=float))
+        pairs = zip(dataset.features, query, strict=True)
+        values = [own.words.index(v) if own.words and isinstance(v, str) else v for own, v in pairs]
+        query = Query(np.array(values, dtype=float))
     model, lines = training_rows(dataset, model, query)
-    return Neighbourhood(query, k, dataset, model, lines, model.classify(query.values, k))
+    answer = model.classify if isinstance(model, Classifier) else model.estimate
+    return Neighbourhood(query, k, dataset, model, lines, answer(query.values, k))
 
 
 def row_query(dataset: Dataset, line: int) -> Query:
-    """The row on a line of the file as a query. The other rows fill its missing values."""
-    values = dataset.rows[dataset.row_on(line)].copy()
+    """The row on a line of the file as a query, filled from the other rows under `missing fill`."""
+    row = dataset.row_on(line)
+    values = dataset.values_on(line) if row is None else dataset.rows[row].copy()
     missing = np.isnan(values)
-    if missing.any():
+    if missing.any() and dataset.missing == "fill":
         text = np.array([feature.words is not None for feature in dataset.features])
         values[missing] = typical_values(dataset.rows[:, missing], text[missing])
     return Query(values, line)

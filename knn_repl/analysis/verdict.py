@@ -5,53 +5,114 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_repl.analysis.query import Neighbourhood, own_row
-from knn_repl.core.explain import settling_ks
-from knn_repl.replies import Record, Value, Verdict
+from knn_repl.core import TIE, Classifier, Vote
+from knn_repl.core import Estimate as Average
+from knn_repl.core.arrays import Floats
+from knn_repl.replies import Record, Value
 
-__all__ = ["Estimate", "Verdict", "conclude"]
 
-
-class Estimate(NamedTuple):
-    """The mean of the neighbours' values."""
+class Verdict(NamedTuple):
+    """The result of one vote."""
 
     query: dict[str, Value]
     k: int
+    weighted: bool  # nearer rows count more
+    shared: Record | None  # `rows` equally far that split the last `places`, if it mattered
+    line: int | None  # these four are for `row N`
+    name: str
+    title: str
+    truth: Value
+    votes: dict[str, float]
+    winner: str | None
+    tied: list[str]
+    try_k: list[int]  # after a tie, the nearest values of k that settle it
+    wording: str  # the card's words for the winner
+    level_with: list[str]  # the classes that had as many votes as the winner...
+    ties: str  # ...and the rule by which they lost
+
+
+class Estimate(NamedTuple):
+    """The mean of the neighbours' values. The first eight fields are those of a Verdict."""
+
+    query: dict[str, Value]
+    k: int
+    weighted: bool
+    shared: Record | None
+    line: int | None
+    name: str
+    title: str
+    truth: Value
     value: float
+    values: list[float]  # the neighbours', nearest first
+    places: int  # that they fill: k, or more under `equidistant all`
+    target: str
+    unit: str
+    beyond: list[str]  # the features in which the query lies outside the training rows
 
 
-def conclude(near: Neighbourhood) -> Verdict:
-    """The verdict of a vote."""
-    query, k, dataset, model, _lines, vote = near
-    row = own_row(dataset, query)
-    level_with = []
-    if model.rules.ties == "nearest" and not vote.tied:
-        tied = model.with_rules(ties="ask").classify(query.values, k).tied
-        level_with = [name for name in tied if name != vote.winner]
+def conclude(near: Neighbourhood) -> Verdict | Estimate:
+    """The verdict of a classifier, or the estimate of a regressor."""
+    dataset, line, own = near.dataset, near.query.line, own_row(near.dataset, near.query)
+    about_the_query = {
+        "query": dict(zip(dataset.names, dataset.shown(near.query.values), strict=True)),
+        "k": near.k,
+        "weighted": near.model.rules.voting != "uniform",
+        "shared": _sharing(near),
+        "line": line,
+        "name": dataset.name_on(line) if line else "",
+        "title": dataset.title(line) if line else "",
+        "truth": None if own is None else dataset.truth(own),
+    }
+    if isinstance(near.result, Vote):
+        return _verdict(near, near.result, about_the_query)
+    return _estimate(near, near.result, about_the_query)
+
+
+def _verdict(near: Neighbourhood, vote: Vote, about_the_query: Record) -> Verdict:
     return Verdict(
-        query=dict(zip(dataset.names, dataset.shown(query.values), strict=True)),
-        k=k,
+        **about_the_query,
         votes=vote.votes,
         winner=vote.winner,
         tied=vote.tied,
-        try_k=settling_ks(model, query.values, k) if vote.tied else [],
-        wording=dataset.opened.card.classes.get(vote.winner, ""),
-        weighted=model.rules.voting == "distance",
-        shared=_sharing(near),
-        level_with=level_with,
-        line=query.line,
-        truth=None if row is None else dataset.classes[dataset.labels[row]],
+        try_k=settling_ks(near.classifier, near.query.values, near.k) if vote.tied else [],
+        wording=near.dataset.origin.card.classes.get(vote.winner, ""),
+        level_with=vote.level_with,
+        ties=near.model.rules.ties,
+    )
+
+
+def _estimate(near: Neighbourhood, average: Average, about_the_query: Record) -> Estimate:
+    model, query = near.model, near.query.values
+    outside = (query < model.rows.min(axis=0)) | (query > model.rows.max(axis=0))
+    beyond = np.flatnonzero(outside & ~model.text & (model.weights > 0))
+    return Estimate(
+        **about_the_query,
+        value=average.value,
+        values=model.truth[average.neighbours[average.shares > 0]].tolist(),
+        places=round(average.shares.sum()),
+        target=near.dataset.label_name,
+        unit=near.dataset.label_unit,
+        beyond=[near.dataset.features[n].name for n in beyond],
     )
 
 
 def _sharing(near: Neighbourhood) -> Record | None:
-    """The rows that compete for the last places, if the rule for them shaped the count."""
-    vote, model = near.result, near.model
-    if model.rules.equidistant == "first":
-        vote = model.with_rules(equidistant="share").classify(near.query.values, near.k)
-    level = vote.neighbours[vote.distances == vote.distances[-1]]
-    one_class = model.rules.equidistant != "all" and np.ptp(model.labels[level]) == 0
-    no_say = model.rules.voting == "distance" and vote.distances[0] == 0 < vote.distances[-1]
-    if len(vote.neighbours) == near.k or one_class or no_say:
+    """The rows that compete for the last places, if the rule for them shaped the result."""
+    rules, (edge, places) = near.model.rules, near.at_edge()
+    all_alike = rules.equidistant != "all" and np.ptp(near.model.truth[edge]) == 0
+    no_say = rules.voting != "uniform" and near.distances[0] == 0 < near.distances[-1]
+    if len(edge) == places or (all_alike and not near.dataset.is_regression) or no_say:
         return None
-    places = near.k - (len(vote.neighbours) - len(level))
-    return {"rows": len(level), "places": places, "rule": model.rules.equidistant}
+    return {"rows": len(edge), "places": places, "rule": rules.equidistant}
+
+
+def settling_ks(model: Classifier, query: Floats, k: int) -> list[int]:
+    """The nearest k below and the nearest above that give a winner, where there are any."""
+    reach = 16
+    while True:
+        ks = range(max(1, k - reach), min(len(model.rows), k + reach) + 1)
+        settled = np.flatnonzero(model.winners_by_k(query, ks) != TIE) + ks.start
+        below, above = settled[settled < k][-1:].tolist(), settled[settled > k][:1].tolist()
+        if (below or ks.start == 1) and (above or ks[-1] == len(model.rows)):
+            return [*below, *above]
+        reach *= 32

@@ -3,27 +3,16 @@
 A State never changes; each step makes a new one. So undoing a step is keeping the old State.
 """
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from knn_repl.analysis.model import Model, train  # noqa: F401
-from knn_repl.analysis.query import Neighbourhood, Query, own_row, training_rows
+from knn_repl.analysis.model import Model, unusual_weights
+from knn_repl.analysis.query import Neighbourhood, Query
 from knn_repl.datasets.dataset import Dataset
-from knn_repl.replies import Record, Tuning
+from knn_repl.replies import Record
 
-if TYPE_CHECKING:
-    from knn_repl.chat.commands.evaluate import Outcome
-
-
-class Voters(NamedTuple):
-    """The rows that may vote on a query."""
-
-    model: Model
-    lines: Any
-
-
-def Ballot(query: Query, k: int, vote: Any, voters: Any, dataset: Dataset) -> Neighbourhood:  # noqa: N802
-    """A vote that was held."""
-    return Neighbourhood(query, k, dataset, voters[0], voters[1], vote)
+if TYPE_CHECKING:  # a typed query does not wait for these
+    from knn_repl.analysis.evaluate import Outcome
+    from knn_repl.analysis.tune import Tuning
 
 
 class State(NamedTuple):
@@ -38,15 +27,12 @@ class State(NamedTuple):
     offered_k: int | None = None  # after a tie, what Enter means
     last: Neighbourhood | None = None  # of the last query that was answered
     outcome: "Outcome | None" = None  # of the last /evaluate
-    tuning: Tuning | None = None
+    tuning: "Tuning | None" = None
 
-    def own_row(self, query: Query | None) -> int | None:
-        """The row that the query was taken from."""
-        return own_row(self.dataset, query)
-
-    def voters(self, query: Query | None) -> Voters:
-        """Every row, except the query's own."""
-        return Voters(*training_rows(self.dataset, self.model, query))
+    @property
+    def query(self) -> Query | None:
+        """The query that waits for k, or else the last one."""
+        return self.waiting or (self.last.query if self.last else None)
 
     def with_model(self, model: Model, dataset: Dataset | None = None) -> "State":
         """The state after a change of rules, weights or rows, which outdates any tuning."""
@@ -54,11 +40,17 @@ class State(NamedTuple):
         k = min(self.k, len(dataset.lines))
         return self._replace(dataset=dataset, model=model, k=k, offered_k=None, tuning=None)
 
+    def every_weight(self) -> dict[str, float]:
+        """Each feature's weight, by its name."""
+        return dict(zip(self.dataset.names, self.model.weights.tolist(), strict=True))
+
     def weights(self) -> dict[str, float]:
         """The weights that are not 1."""
-        named = zip(self.dataset.names, self.model.weights.tolist(), strict=True)
-        return {name: weight for name, weight in named if weight != 1}
+        return unusual_weights(self.dataset, self.model)
 
     def settings(self) -> Record:
-        """The rules and the seed, by name."""
-        return {**self.model.rules._asdict(), "seed": self.seed}
+        """The rules and the seed, by name. An estimate cannot tie, so it has no rule for ties."""
+        settings = {**self.model.rules._asdict(), "seed": self.seed}
+        if self.dataset.is_regression:
+            del settings["ties"]
+        return settings

@@ -2,62 +2,76 @@
 
 from collections.abc import Iterator
 
-from knn_repl.replies import Line, Verdict
+from knn_repl.analysis.verdict import Estimate, Verdict
+from knn_repl.language import _, ngettext
+from knn_repl.replies import Line
+from knn_repl.views import estimate
+from knn_repl.views.answer import about_query, about_row, about_sharing
 from knn_repl.views.lines import Lines, prose, whole
-from knn_repl.wording import counted, format_number, format_value, format_votes, listing
-
-EQUIDISTANT = {
-    "share": "{rows:,} rows are equally far at the edge, so they share the last {votes}.",
-    "first": "{rows:,} rows are equally far at the edge, and file order gave out the last {votes}.",
-    "all": "{rows:,} rows are equally far at the edge, and all of them vote.",
-}
+from knn_repl.wording import format_number, format_votes, listing, sentences
 
 
 def show(verdict: Verdict, width: int) -> Lines:
     """The dictionary alone on its line, then the verdict or the tie, then any remarks."""
     yield whole(format_votes(verdict.votes))
-    yield whole(_tie(verdict), "tie") if verdict.tied else headline(verdict)
-    for remark in _remarks(verdict):
+    if verdict.tied:
+        yield whole(sentences(_tie(verdict), _way_out(verdict)), "tie")
+    else:
+        yield headline(verdict)
+    for remark in (*_tie_rule(verdict), *about_sharing(verdict), *about_row(verdict)):
         yield from prose(remark, width)
 
 
+def headline(answer: Verdict | Estimate) -> Line:
+    """The result on one line, without a request for another k."""
+    if isinstance(answer, Estimate):
+        return estimate.headline(answer)
+    return whole(_tie(answer), "tie") if answer.tied else whole(_verdict(answer), "verdict")
+
+
 def _verdict(verdict: Verdict) -> str:
-    won, total = verdict.votes[verdict.winner or ""], sum(verdict.votes.values())
-    if verdict.weighted:
-        support = f"{won / total:.0%} of the weighted vote"
+    assert verdict.winner is not None
+    won, total = verdict.votes[verdict.winner], sum(verdict.votes.values())
+    n, query = round(total), about_query(verdict)
+    if verdict.weighted and query:
+        line = _("Verdict: likely {winner} ({share:.0%} of the weighted vote, for {query})")
+    elif verdict.weighted:
+        line = _("Verdict: likely {winner} ({share:.0%} of the weighted vote)")
+    elif query:
+        line = ngettext(
+            "Verdict: likely {winner} ({won} of {n:,} neighbour, for {query})",
+            "Verdict: likely {winner} ({won} of {n:,} neighbours, for {query})",
+            n,
+        )
     else:
-        support = f"{format_number(won, 4)} of {counted(round(total), 'neighbour')}"
-    values = [f"{name} {format_value(value)}" for name, value in verdict.query.items()]
-    query = f", for {listing(values, last='and')}" if len(values) <= 2 else ""
-    query = f", for line {verdict.line}" if verdict.line else query
-    wording = f": {verdict.wording}" if verdict.wording else ""
-    return f"Verdict: likely {verdict.winner} ({support}{query}){wording}"
-
-
-def headline(verdict: Verdict) -> Line:
-    """The result without the request for another k."""
-    return whole(_tied(verdict), "tie") if verdict.tied else whole(_verdict(verdict), "verdict")
-
-
-def _tied(verdict: Verdict) -> str:
-    return f"Tie between {listing(verdict.tied, 12, 'and')}."
+        line = ngettext(
+            "Verdict: likely {winner} ({won} of {n:,} neighbour)",
+            "Verdict: likely {winner} ({won} of {n:,} neighbours)",
+            n,
+        )
+    figures = {"won": format_number(won, 4), "n": n, "share": won / total}
+    line = line.format(winner=verdict.winner, query=query, **figures)
+    return f"{line}: {verdict.wording}" if verdict.wording else line
 
 
 def _tie(verdict: Verdict) -> str:
-    tie = _tied(verdict)
+    return _("Tie between {classes}.").format(classes=listing(verdict.tied, 12, "and"))
+
+
+def _way_out(verdict: Verdict) -> str:
     if not verdict.try_k:
-        return f"{tie} No k settles it for this query."
-    return (
-        f"{tie} Please choose a different k: {listing(verdict.try_k, last='or')} would settle it."
-    )
+        return _("No k settles it for this query.")
+    ks = listing(verdict.try_k, last="or")
+    return _("Please choose a different k: {ks} would settle it.").format(ks=ks)
 
 
-def _remarks(verdict: Verdict) -> Iterator[str]:
-    if verdict.level_with:
-        others = listing(verdict.level_with, last="and")
-        yield f"It tied with {others}, and wins because it has the nearest row (ties nearest)."
-    if shared := verdict.shared:
-        votes = "vote" if shared["places"] == 1 else f"{shared['places']:,} votes"
-        yield EQUIDISTANT[shared["rule"]].format(rows=shared["rows"], votes=votes)
-    if verdict.truth is not None:
-        yield f"Line {verdict.line} did not vote. Its true class is {verdict.truth}."
+def _tie_rule(verdict: Verdict) -> Iterator[str]:
+    if not verdict.level_with or verdict.tied:
+        return
+    if verdict.ties == "name":
+        remark = _("It tied with {classes}, and wins because its name sorts first (ties name).")
+    else:
+        remark = _(
+            "It tied with {classes}, and wins because it has the nearest row (ties nearest)."
+        )
+    yield remark.format(classes=listing(verdict.level_with, last="and"))

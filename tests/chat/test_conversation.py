@@ -10,7 +10,7 @@ from knn_repl.chat.commands import all_commands
 from knn_repl.datasets.cards import built_in_cards
 from knn_repl.views.lines import plain
 from knn_repl.wording import width_of
-from tests.helpers import flat, loaded, on_a_line, refusal, say, verdict, write
+from tests.helpers import flat, loaded, on_a_line, refusal, say, tables, verdict, write
 
 
 def test_the_questions_come_in_order_with_meaning_unit_and_range(chat):
@@ -65,8 +65,8 @@ def test_nothing_about_ties_happens_in_silence():
     assert "has the nearest row" in flat(say(on_a_line("1A 4B"), "/set ties nearest", "2", "2"))
 
 
-@pytest.mark.parametrize("scale", ["minmax", "zscore", "sigmoid", "none"])
-def test_a_constant_column_changes_nothing(scale):
+@pytest.mark.parametrize("scale", ["minmax", "zscore", "sigmoid"])
+def test_a_constant_column_adds_nothing_once_scaled(scale):
     settings = [f"/set scale {scale}", "/set voting distance"]
     plain_votes = verdict(on_a_line("1A 2B 5B"), *settings, "1.2", "3")["votes"]
     chat = loaded("x,c,label\n1,7,A\n2,7,B\n5,7,B\n", "features=x,c")
@@ -107,6 +107,53 @@ def test_the_verdict_uses_the_cards_words_and_tips_do_not_repeat(chat):
 )
 def test_a_query_on_one_line(cars, line):
     assert verdict(cars, line, "5")["query"] == {"hp": 150, "city_mpg": 27}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [["150 hp", "27 mpg"], ["150HP", "27 miles per gallon"], ["150 horsepower 27 city_mpg"]],
+)
+def test_a_name_or_unit_may_follow_the_number(cars, lines):
+    assert verdict(cars, *lines, "5")["query"] == {"hp": 150, "city_mpg": 27}
+
+
+@pytest.mark.parametrize("word", ["linear", "line", "row", "rowing"])
+@pytest.mark.parametrize("gap", [",", " ", ", "])
+def test_a_word_that_starts_like_row_is_a_value(word, gap):
+    chat = loaded(f"kernel,c,y\n{word},1,good\nrbf,2,bad\n{word},3,good\nrbf,5,bad\n", "label=y")
+    assert verdict(chat, f"{word}{gap}2", "1")["query"] == {"kernel": word, "c": 2}
+
+
+def test_back_asks_for_the_value_before(cars):
+    assert "nothing to go back to" in refusal(cars, "back")
+    assert verdict(cars, "1", "back", "150", "1", "back", "27", "5")["query"] == {
+        "hp": 150,
+        "city_mpg": 27,
+    }
+    say(cars, "row 2", "back")
+    assert cars.prompt == "hp> "
+
+
+def test_the_seed_and_the_language_need_no_dataset(chat):
+    say(chat, "/set language en", "/set seed 7", "/set")
+    assert "language must be" in refusal(chat, "/set language xx")
+    assert "dataset first" in refusal(chat, "/set scale none")
+    assert "seed is 7" in say(chat, "cars", "/set seed").text
+
+
+def test_a_rows_missing_value_is_filled_but_a_typed_one_is_left_out():
+    chat = loaded("x,y,label\n1,0,A\n5,9,B\n6,10,B\n7,10,B\n2,,A\n", "label=label")
+    response = say(chat, "row 6", "1")
+    assert "filled from the other rows: y 9.5" in flat(response)
+    assert response.data["verdict"]["winner"] == "B"
+    tested = tables(say(chat, "/evaluate loo k=1 rows"))["predictions"]
+    assert tested[-1]["predicted"] == "B"
+    assert verdict(chat, "2 ?", "2")["votes"] == {"A": 2}
+
+
+def test_a_default_k_is_never_refused():
+    chat = on_a_line("1A 2B 4A")
+    assert verdict(chat, "/k 3", "row 2", "")["k"] == 2
 
 
 def test_thousands_and_percent_are_one_value(chat):

@@ -1,4 +1,4 @@
-"""/why, /flip, /describe, /rows, /predict and /code."""
+"""/why, /describe, /rows, /predict and /code."""
 
 import ast
 import csv
@@ -41,10 +41,10 @@ def test_the_steps_add_up_to_the_distance(cars, scale, power):
     assert sum(why["shares"].values()) == pytest.approx(1)
 
 
-def test_why_names_a_feature_that_drowns_the_rest(chat):
-    assert "drowns" not in say(chat, "dating", "40000 8 1", "3", "/why").text
+def test_why_names_a_feature_that_outweighs_the_rest(chat):
+    assert "outweighs" not in say(chat, "dating", "40000 8 1", "3", "/why").text
     assert "before the settings changed" in flat(say(chat, "/set scale none", "/why"))
-    assert "miles drowns the rest" in say(chat, "/k 3", "/why").text
+    assert "miles outweighs" in say(chat, "/k 3", "/why").text
 
 
 def test_why_says_what_other_tools_would_answer():
@@ -55,8 +55,23 @@ def test_why_says_what_other_tools_would_answer():
         "R": None,
     }
     others = say(on_a_line("1B 3A 3A"), "2", "1", "/why").data["explanation"]["elsewhere"]
-    assert [(other["winner"], other["rules"]) for other in others] == [("B", ["equidistant"])] * 2
+    assert [(other["tool"], other["winner"], other["rules"]) for other in others] == [
+        ("textbook", "B", ["equidistant"]),
+        ("scikit-learn", None, ["equidistant"]),
+    ]
     assert not say(on_a_line("1B 4A 9A"), "2", "1", "/why").data["explanation"]["elsewhere"]
+
+
+def test_why_claims_no_winner_that_depends_on_scikit_learns_search(chat):
+    say(chat, "iris", "/features petal_length petal_width", "/set scale none")
+    text = flat(say(chat, "5.0 1.8", "1", "/why"))
+    assert "scikit-learn keeps only some of the equally far rows" in text
+    assert "scikit-learn would say" not in text
+
+
+def test_the_working_shows_a_gap_that_an_outlier_makes_tiny():
+    text = say(on_a_line("-1e12A 1A 5B"), "2", "1", "/why").text
+    assert "x: gap = |2 - 1| / 1000000000005 = 1e-12" in text
 
 
 def test_why_summarises_thousands_of_equal_rows():
@@ -65,31 +80,11 @@ def test_why_summarises_thousands_of_equal_rows():
 
 
 def test_why_draws_digits(chat):
-    picture = say(chat, "digits", "row 2", "3", "/why").data["drawing"]["lines"]
+    response = say(chat, "digits", "row 2", "3", "/why")
+    picture = response.data["drawing"]["lines"]
+    assert "Share of" not in response.text
     assert picture[1].split() == ["is", "0"] * 3
     assert picture[5].startswith("|  ..##    ++++  |")
-
-
-def test_each_flip_is_real_and_no_smaller_step_is(cars):
-    flips = tables(say(cars, "400 15", "5", "/flip"))["flips"]
-    for flip in flips:
-
-        def winner(value, feature=flip["feature"]):
-            query = {"hp": 400, "city_mpg": 15, feature: value}
-            return (
-                verdict(cars, "/new", "{hp} {city_mpg}".format(**query), "5")["winner"] or "(tie)"
-            )
-
-        change = abs(flip["to"] - flip["from"])
-        assert winner(flip["to"]) == flip["verdict"] != "gasoline"
-        nearer = np.arange(
-            flip["from"] - change + flip["step"], flip["from"] + change, flip["step"]
-        )
-        assert {winner(value) for value in nearer if value >= 11} == {"gasoline"}
-
-
-def test_flip_says_when_nothing_alters_the_verdict():
-    assert "stays A" in flat(say(on_a_line("1A 2A 9B"), "1", "3", "/flip"))
 
 
 def test_describe():
@@ -105,7 +100,7 @@ def test_describe():
         4.75,
         pytest.approx(3.562, abs=1e-3),
     ]
-    assert found["classes"][0] == {"label": "A", "rows": 2, "x": 2, "y": 5}
+    assert found["classes"][0] == {"label": "A", "rows": 3, "x": 2, "y": 5}
 
 
 def test_rows_raw_and_scaled():
@@ -127,6 +122,7 @@ def predicted(chat, content, options=""):
 
 def test_predict_gives_one_row_for_every_row():
     chat = loaded(SMALL.replace("A", "디젤"))
+    say(chat, "/set missing skip")
     rows = predicted(chat, "Y,name,x\n1,가,0\n,b,0\n12o,c,1\n,,\n20,d,4.5\n1,e\n39,f,9\n", "k=2")
     assert [row["name"] for row in rows] == ["가", "b", "c", "", "d", "e", "f"]
     assert [row["prediction"] for row in rows] == ["디젤", "", "", "", "", "", "B"]

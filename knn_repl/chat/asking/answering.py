@@ -1,53 +1,99 @@
 """Answer a whole query, and say what to do next."""
 
-import numpy as np
-
 from knn_repl.analysis.query import Neighbourhood, Query, neighbourhood
-from knn_repl.analysis.verdict import conclude
+from knn_repl.analysis.verdict import Estimate, Verdict, conclude
+from knn_repl.analysis.working import finite
 from knn_repl.chat.context import Context
 from knn_repl.chat.state import State
+from knn_repl.core.arrays import Floats
+from knn_repl.datasets.dataset import Dataset
+from knn_repl.language import Term, _
+from knn_repl.refusal import Refusal
 from knn_repl.replies import Note, Replies, Tip
+from knn_repl.wording import digits_to_tell_apart, format_number, format_value, sentences
 
-TIPS = {  # by how many verdicts there have been
-    1: "Next: /why explains this vote and /plot draws it. Or type a new query.",
-    3: "How often is it right? /evaluate tests it, and /tune finds a good k.",
+TIPS = {  # by how many answers there have been
+    Verdict: {
+        1: Term("Next: /why explains this vote and /plot draws it. Or type a new query."),
+        3: Term("How often is it right? /evaluate tests it, and /tune finds a good k."),
+    },
+    Estimate: {
+        1: Term("Next: /why explains this estimate and /plot draws it. Or type a new query."),
+        3: Term("How close does it come? /evaluate tests it, and /tune finds a good k."),
+    },
 }
 
 
 def answer_query(chat: Context, query: Query, k: int) -> Replies:
-    """After a verdict the query is done; after a tie that some k settles, it waits for that k."""
-    state = chat.state
-    near = neighbourhood(state.dataset, state.model, query, k)
-    verdict = conclude(near)
-    state = state._replace(last=near, waiting=None, offered_k=None)
-    if verdict.try_k:
-        state = state._replace(waiting=query, offered_k=_offer(near, state.k, verdict.try_k))
-    chat.state = state if verdict.tied else state._replace(k=k)
-    yield verdict
-    yield from _difference_from_test(state, near)
-    if not verdict.tied and chat.gives_tips:
+    """Give the verdict or the estimate. After a tie that some k settles, wait for that k."""
+    near = neighbourhood(chat.state.dataset, chat.state.model, query, k)
+    answer = conclude(near)
+    state = chat.state._replace(last=near, waiting=None, offered_k=None)
+    yield answer
+    yield from _difference_from_test(state, near, answer)
+    if isinstance(answer, Verdict) and answer.tied:
+        offer = _k_to_offer(near, state.k, answer.try_k)
+        chat.state = state._replace(waiting=query if offer else None, offered_k=offer)
+        return
+    chat.state = state._replace(k=k)
+    if chat.gives_tips:
         chat.verdicts += 1
-        if chat.verdicts in TIPS:
-            yield Tip(TIPS[chat.verdicts])
+        if tip := TIPS[type(answer)].get(chat.verdicts):
+            yield Tip(str(tip))
 
 
-def _offer(near: Neighbourhood, usual: int, try_k: list[int]) -> int:
+def _k_to_offer(near: Neighbourhood, usual: int, settling: list[int]) -> int | None:
     """The usual k if it settles the tie, or else the nearest that does."""
-    if usual <= len(near.lines) and not near.model.classify(near.query.values, usual).tied:
+    if not settling:
+        return None
+    if usual <= len(near.lines) and not near.classifier.classify(near.query.values, usual).tied:
         return usual
-    return min(reversed(try_k), key=lambda k: abs(k - near.k))
+    return min(reversed(settling), key=lambda k: abs(k - near.k))
 
 
-def _difference_from_test(state: State, near: Neighbourhood) -> Replies:
-    """A row from /mistakes may vote otherwise here, where all the other rows take part."""
+def _difference_from_test(state: State, near: Neighbourhood, answer: Verdict | Estimate) -> Replies:
+    """A row from /mistakes may get another answer here, where all the other rows take part."""
     outcome, line = state.outcome, near.query.line
-    if outcome is None or line is None or outcome.method.trial.kind == "outside":
+    if not (outcome and line and outcome.k == near.k and outcome.model is state.model):
         return
-    if outcome.k != near.k or outcome.model is not state.model:
-        return
-    for place in np.flatnonzero(outcome.method.lines == line):
-        if (then := outcome.name(outcome.predicted[place])) != near.result.winner:
-            yield Note(
-                f"In the last test this row got {then or 'a tie'}, from that test's training rows. "
-                "Here all the other rows can vote."
-            )
+    from knn_repl.analysis.evaluate import answers_on
+
+    now = format_value(answer.winner if isinstance(answer, Verdict) else answer.value, 6)
+    for then in answers_on(outcome, line):
+        if format_value(then, 6) == now:
+            continue
+        if then is None:
+            note = _("In the last test this row got a tie, from that test's training rows.")
+        else:
+            note = _("In the last test this row got {answer}, from that test's training rows.")
+        note = note.format(answer=format_value(then, 6))
+        yield Note(sentences(note, _("Here all the other rows can vote.")))
+
+
+def last_answered(chat: Context) -> Neighbourhood:
+    """The neighbourhood of the last query, for the commands that look into it."""
+    if chat.state.last is None:
+        raise Refusal(_("There is no vote to explain yet. Type a query and k first."))
+    return chat.state.last
+
+
+def changed_since(chat: Context) -> Replies:
+    """Say so if the last query was answered under other settings."""
+    last, now = last_answered(chat), chat.state.model
+    if last.model.rules != now.rules or (last.model.weights != now.weights).any():
+        note = _("This is about the last vote, before the settings changed. /k {k} votes again.")
+        yield Note(note.format(k=last.k))
+
+
+def for_table(chat: Context, figures: Floats) -> list[float | None]:
+    """Distances or votes: whole in JSON; on screen rounded, but not until they look equal."""
+    exact = [finite(figure) for figure in figures.tolist()]
+    if not chat.abridged:
+        return exact
+    digits = digits_to_tell_apart(figures.tolist())
+    return [figure and float(format_number(figure, digits)) for figure in exact]
+
+
+def truth_header(dataset: Dataset) -> str:
+    """The header of a column of the rows' classes or targets."""
+    return dataset.label_name if dataset.is_regression else Term("class")

@@ -5,8 +5,8 @@ import numpy as np
 from knn_repl.analysis.query import Query, largest_k
 from knn_repl.chat.arguments import whole_number
 from knn_repl.chat.asking.answering import answer_query
-from knn_repl.chat.asking.ranges import range_notes
-from knn_repl.chat.asking.values import read_answer
+from knn_repl.chat.asking.lines import read_answer
+from knn_repl.chat.asking.values import range_notes
 from knn_repl.chat.context import Context
 from knn_repl.chat.state import State
 from knn_repl.datasets.dataset import Feature

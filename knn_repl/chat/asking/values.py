@@ -1,225 +1,128 @@
-"""Understand the values typed at a feature's prompt."""
+"""Read one typed value, and remark on values that lie far outside the data."""
 
-import csv
 import math
 import re
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 
-from knn_repl.analysis.query import row_query
-from knn_repl.chat.arguments import tokens, unquoted
 from knn_repl.datasets.cards import built_in_cards
 from knn_repl.datasets.dataset import Dataset, Feature
-from knn_repl.datasets.reading.numbers import is_number, parse_number
-from knn_repl.datasets.spelling import find, fold, word_codes
-from knn_repl.language import _
-from knn_repl.refusal import Refusal, unknown
-from knn_repl.wording import clipped, counted, format_number, listing
+from knn_repl.datasets.reading.numbers import parse_number
+from knn_repl.datasets.spelling import word_codes
+from knn_repl.language import _, ngettext, own_text
+from knn_repl.refusal import Refusal, suggest
+from knn_repl.wording import clipped, format_number, listing, sentences
 
-SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2} 0\d\d(\.\d+)?")
-
-
-class Answer(NamedTuple):
-    """One value, or a whole query."""
-
-    values: list[float]
-    notes: list[str]
-    line: int | None = None
+MOST_SWAPPED = 100  # features that are tried in pairs
 
 
-def read_answer(line: str, dataset: Dataset, given: int) -> Answer:
-    """Read a line typed after `given` values of the query."""
-    line = _units_attached(line, dataset)
-    text, features = line.strip(), dataset.features
-    asked = features[given]
-    if _word_code(asked, unquoted(text)) is not None:
-        return _values(dataset, [asked], [unquoted(text)])
-    text = text.replace("，", ",").replace("\u3000", " ")
-    if row := re.fullmatch(r"(?i)(?:row|line) *(\S*)", text):
-        _only_at_start(given, dataset)
-        return _row(dataset, row[1])
-    if re.match(r"[^\t=]+=", text) and not _holds_word(asked, text):
-        return _named(dataset, text, given)
-    if not given and (len(features) > 1 or _is_file_row(dataset, _splits(line)[0])):
-        return _one_or_all(dataset, line.replace("，", ","), text)
-    parts = text.replace(", ", " ").split()
-    if not asked.words and len(parts) > 1 and all(map(is_number, parts)):
-        raise Refusal(f"{asked.name} takes one value, not {len(parts)}. Type just that one.")
-    return _values(dataset, [asked], [unquoted(text)])
-
-
-def _unit(dataset: Dataset, feature: Feature) -> str:
-    return "" if feature.words else dataset.opened.table.unit(feature.column) or feature.card.unit
-
-
-def _units_attached(line: str, dataset: Dataset) -> str:
-    """`170 cm` is one value, not two."""
-    if re.search(r"\d [^\d\s.+?-]", line):
-        for unit in {_unit(dataset, feature) for feature in dataset.features} - {""}:
-            line = re.sub(rf"(?<=\d) (?={re.escape(unit)}([\s,;]|$))", "", line)
-    return line
-
-
-def _holds_word(feature: Feature, text: str) -> bool:
-    """A word such as <=50K has an equals sign, but is no name=value."""
-    return any(_word_code(feature, part) is not None for part in re.split(r"[\s,]", text))
-
-
-def _only_at_start(given: int, dataset: Dataset) -> None:
-    if given:
-        raise Refusal(
-            f"A whole query goes at the first prompt. Give {dataset.names[given]}, or /new."
-        )
-
-
-def _one_or_all(dataset: Dataset, line: str, text: str) -> Answer:
-    """At the first prompt, a line is either one value or a whole query."""
-    features, splits = dataset.features, _splits(line)
-    single = not features[0].words and _number(dataset, text) is not None
-    for parts in splits:
-        if len(parts) == len(features):
-            if _could_be_fewer(parts, text, single):
-                raise Refusal(
-                    f"'{clipped(text)}' could be {len(parts)} values or fewer. "
-                    "Write numbers without commas or spaces in them, with spaces between."
-                )
-            return _values(dataset, features, parts)
-        if _is_file_row(dataset, parts):
-            answer = _values(dataset, features, [parts[feature.column] for feature in features])
-            answer.notes.append(f"Took {listing(dataset.names, last='and')} from that row.")
-            return answer
-    count = max(1, *(len(parts) for parts in splits))
-    no_numbers = not any(map(is_number, splits[-1] + splits[0]))
-    if count == 1 or (single and " " not in text) or no_numbers:
-        return _values(dataset, features[:1], [unquoted(text)])
-    comma = " For decimals, use a point." if re.fullmatch(r"-?\d+,\d+", text) else ""
-    raise Refusal(
-        f"That is {counted(count, 'value')}, but a query has {len(features)}: "
-        f"{listing(dataset.names, 6)}. Give them all, or only {features[0].name}.{comma}"
-    )
-
-
-def _splits(line: str) -> list[list[str]]:
-    """The ways to cut a line into values, most likely first."""
-    text = line.strip()
-    if "\t" in text:  # pasted from a spreadsheet, where an empty cell is an unknown value
-        return [[cell.strip() or "?" for cell in line.strip(" \r\n").split("\t")], text.split()]
-    if re.fullmatch(r"\[.*\]|\(.*[, ].*\)", text):
-        text = text[1:-1]
-    spaced = [word.rstrip(",;") for word in tokens(text) if word.strip(",;")]
-    if ";" in text or ", " in text:
-        cells = re.split(";" if ";" in text else r",\s", text)
-        return [[unquoted(cell.strip()) for cell in cells], spaced]
-    return [spaced, [cell.strip() for cell in next(csv.reader([re.sub(r"[\r\n]", " ", text)]), [])]]
-
-
-def _could_be_fewer(parts: list[str], text: str, single: bool) -> bool:
-    """44,000 and 44 000 must never pass for the two values 44 and 0."""
-    if single and "," in text:
-        return True
-    if ", " in text or "\t" in text:
-        return False
-    return any(SPACED_THOUSANDS.fullmatch(f"{a} {b}") for a, b in pairwise(parts))
-
-
-def _is_file_row(dataset: Dataset, parts: list[str]) -> bool:
-    """Whether the parts are a whole row of the file, label included."""
-    if len(parts) != len(dataset.opened.table.names):
-        return False
-    label = parts[dataset.label]
-    return not is_number(label) and fold(label) in map(fold, dataset.classes)
-
-
-def _named(dataset: Dataset, text: str, given: int) -> Answer:
-    """`city_mpg=27 hp=150`."""
-    pieces = re.split(r"""\s*=\s*("[^"]*"|'[^']*'|[^\s=]*)[\s,;]*""", text)
-    if pieces[-1]:
-        raise Refusal(f"'{clipped(pieces[-1])}' has no name. Write each value as name=value.")
-    typed: dict[int, str] = {}
-    for name, value in zip(pieces[::2], pieces[1::2], strict=False):
-        feature = find(unquoted(name.strip()), dataset.names, _("There is no feature '{name}'."))
-        if feature in typed:
-            raise Refusal(f"{dataset.names[feature]} is given twice. Give each feature once.")
-        typed[feature] = unquoted(value.rstrip(",;"))
-    if list(typed) != [given]:
-        _only_at_start(given, dataset)
-        if absent := [name for n, name in enumerate(dataset.names) if n not in typed]:
-            raise Refusal(
-                f"No value for {listing(absent, 6, 'and')}. "
-                f"Add it, or {absent[0]}=? to leave it out."
-            )
-    order = sorted(typed)
-    return _values(dataset, [dataset.features[n] for n in order], [typed[n] for n in order])
-
-
-def _row(dataset: Dataset, number: str) -> Answer:
-    first, last = dataset.lines[0], dataset.lines[-1]
-    line = int(number) if number.isdecimal() and len(number) < 10 else 0
-    row = dataset.row_on(line)
-    if row is None:
-        for reason, lines in dataset.left_out.items():
-            if line in lines:
-                raise Refusal(f"Line {line} was left out ({reason}). Choose another row.")
-        raise Refusal(
-            f"row takes the line of a row in the file, from {first} to {last}; /rows shows them."
-        )
-    if len(dataset.lines) == 1:
-        raise Refusal("That is the only row, so none would be left to vote. Type values instead.")
-    return Answer(row_query(dataset, line).values.tolist(), [], line)
-
-
-def _values(dataset: Dataset, features: list[Feature], cells: list[str]) -> Answer:
-    answer = Answer([], [])
-    for feature, cell in zip(features, cells, strict=True):
-        value = _value(dataset, feature, cell)
-        answer.values.append(value)
-        if not feature.words and re.search(r"[^\d.eE+?-]", cell):
-            answer.notes.append(f"Read {cell} as {format_number(value)}.")
-    return answer
-
-
-def _value(dataset: Dataset, feature: Feature, cell: str) -> float:
+def read_value(dataset: Dataset, feature: Feature, cell: str) -> float:
+    """A number, the code of a word, or NaN for `?`."""
     if cell == "?":
         return math.nan
-    value = _word_code(feature, cell) if feature.words else _measure(dataset, feature, cell)
+    value = word_code(feature, cell) if feature.words else _measure(dataset, feature, cell)
     if value is not None:
         return value
-    if feature.words:
-        choices = f"Choose {listing(feature.words, last='or')}, or ? to leave it out."
-        raise unknown(feature.name, cell, feature.words[:2000], choices)
-    raise Refusal(_why_no_number(feature, cell))
+    if not feature.words:
+        raise Refusal(_why_no_number(feature, cell))
+    cause = _("There is no {feature} '{word}'.").format(feature=feature.name, word=clipped(cell))
+    way_out = _("Choose {words}, or ? to leave it out.")
+    words = listing(feature.words, last="or")
+    raise suggest(cause, cell, feature.words[:2000], way_out.format(words=words))
 
 
-def _why_no_number(feature: Feature, cell: str) -> str:
-    needs = f"{feature.name} needs a number"
-    if cell.lower() in built_in_cards() or re.search(r"\.(csv|txt|tsv|xlsx|data|arff)$", cell):
-        return f"{needs}. To change the dataset, type /load {clipped(cell)}"
-    if re.fullmatch(r"[-+]?\d+(\.\d*)?([eE]\+?\d+)?", cell):
-        return f"{clipped(cell, 20)} is too large. {needs} within ±1e150."
-    example = format_number(float(f"{(feature.low + feature.high) / 2:.2g}"))
-    found = f", not '{clipped(cell, 30)}'" if cell else ""
-    way_out = "Write decimals with a point." if "," in cell else "Type ? if it is unknown."
-    return f"{needs} such as {example}{found}. {way_out}"
+def word_code(feature: Feature, cell: str) -> float | None:
+    """The code of the cell, if it is one of the feature's words."""
+    code = word_codes([cell], feature.words)[0] if feature.words else None
+    return None if code is None else float(code)
 
 
-def _measure(dataset: Dataset, feature: Feature, cell: str) -> float | None:
-    """A number, perhaps with the feature's unit. Among fractions, 45% is 0.45."""
-    unit = "" if cell[-1:].isdigit() else _unit(dataset, feature)
-    value = _number(dataset, cell.removesuffix(unit))
-    if value and cell.endswith("%") and "%" not in unit and feature.high <= 1:
-        return float(f"{value / 100:.15g}")
-    return value
-
-
-def _number(dataset: Dataset, cell: str) -> float | None:
+def typed_number(dataset: Dataset, cell: str) -> float | None:
     """A typed point is always a decimal point; a comma is one if the file's commas are."""
     if re.search(r"\d \d", cell):
         return None
     return parse_number(cell, dataset.decimal if cell.rfind(",") > cell.rfind(".") else ".")
 
 
-def _word_code(feature: Feature, cell: str) -> float | None:
-    if not feature.words:
-        return None
-    code = word_codes([cell], feature.words)[0]
-    return None if code is None else float(code)
+def units_attached(dataset: Dataset, line: str) -> str:
+    """`170 cm` becomes `170cm`, so that it is one value and not two."""
+    if not re.search(r"\d [^\d\s.+?-]", line):
+        return line
+    units = set().union(*(_units(dataset, feature) for feature in dataset.features))
+    units -= {word.lower() for feature in dataset.features for word in feature.words or ()}
+    for unit in sorted((unit for unit in units if unit in line.lower()), key=len, reverse=True):
+        spaced = rf"(?i)(?<=\d) {re.escape(unit)}(?=[\s,;]|$)(?!\s*=)"
+        line = re.sub(spaced, lambda found: found[0][1:].replace(" ", "_"), line)
+    return line
+
+
+def _units(dataset: Dataset, feature: Feature) -> set[str]:
+    """What may follow the feature's number: its unit, its name, or the mpg of city_mpg."""
+    if feature.words:
+        return set()
+    terms = (dataset.file.unit(feature.column), feature.card.unit, feature.name)
+    units = {str(form).lower() for term in terms for form in (term, own_text(term))}
+    units |= {unit.rpartition("_")[2] for unit in units}
+    return {unit for unit in units if re.match(r"(?!e[-+]?\d)[^\d.,+?-]", unit)}
+
+
+def _measure(dataset: Dataset, feature: Feature, cell: str) -> float | None:
+    """A number, perhaps with the feature's unit. Among fractions, 45% is 0.45."""
+    value = typed_number(dataset, cell)
+    if value is not None and not cell.endswith("%"):
+        return value
+    units = _units(dataset, feature)
+    if value is None:
+        joined = cell.lower().replace(" ", "_")
+        bare = (joined.removesuffix(unit.replace(" ", "_")) for unit in units)
+        return next((n for text in bare if (n := typed_number(dataset, text)) is not None), None)
+    is_fraction = feature.high <= 1 and not any("%" in unit for unit in units)
+    return float(f"{value / 100:.15g}") if is_fraction else value
+
+
+def _why_no_number(feature: Feature, cell: str) -> str:
+    name, typed = feature.name, clipped(cell, 30)
+    if cell.lower() in built_in_cards() or re.search(r"\.(csv|txt|tsv|xlsx|data|arff)$", cell):
+        message = _("{feature} needs a number. To change the dataset, type /load {name}")
+        return message.format(feature=name, name=clipped(cell))
+    if re.fullmatch(r"[-+]?\d+(\.\d*)?([eE]\+?\d+)?", cell):
+        message = _("{text} is too large. {feature} needs a number within ±1e150.")
+        return message.format(feature=name, text=typed)
+    if cell:
+        cause = _("{feature} needs a number such as {example}, not '{text}'.")
+    else:
+        cause = _("{feature} needs a number such as {example}.")
+    example = format_number(float(f"{(feature.low + feature.high) / 2:.2g}"))
+    way_out = _("Write decimals with a point.") if "," in cell else _("Type ? if it is unknown.")
+    return sentences(cause.format(feature=name, example=example, text=typed), way_out)
+
+
+def range_notes(features: list[Feature], values: Sequence[float]) -> Iterator[str]:
+    """One note, if any value is far outside the data."""
+    far = [n for n, own in enumerate(features) if not own.words and own.is_far(values[n])]
+    if not far:
+        return
+    first, others = features[far[0]], [features[n].name for n in far[1:]]
+    note = _("{feature} {value} is far outside the data ({span}).")
+    if others:
+        note = ngettext(
+            "{feature} {value} is far outside the data ({span}), and so is {others}.",
+            "{feature} {value} is far outside the data ({span}), and so are {others}.",
+            len(others),
+        )
+    value, names = first.text(values[far[0]]), listing(others, 3, "and")
+    note = note.format(feature=first.name, value=value, span=first.span, others=names)
+    yield sentences(note, _swap_question(features, values, set(far)))
+
+
+def _swap_question(features: list[Feature], values: Sequence[float], far: set[int]) -> str:
+    """Ask about two values that would both fit the data if they changed places."""
+
+    def fits(value: int, feature: int) -> bool:
+        return features[feature].low <= values[value] <= features[feature].high
+
+    numeric = [n for n, feature in enumerate(features[:MOST_SWAPPED]) if not feature.words]
+    for a, b in combinations(numeric, 2):
+        if {a, b} >= far and fits(a, b) and fits(b, a):
+            return _("Did you swap {a} and {b}?").format(a=features[a].name, b=features[b].name)
+    return ""

@@ -6,26 +6,29 @@ from knn_repl.chat.arguments import Arguments, listed_names, whole_number
 from knn_repl.chat.asking.answering import answer_query
 from knn_repl.chat.command import command
 from knn_repl.chat.context import Context
+from knn_repl.chat.loading import summary
 from knn_repl.chat.state import State
-from knn_repl.chat.summary import summary
 from knn_repl.core.rules import CHOICES
-from knn_repl.datasets.dataset import build_dataset
-from knn_repl.datasets.reading.numbers import parse_number
 from knn_repl.datasets.opening import columns_named
+from knn_repl.datasets.reading.numbers import parse_number
 from knn_repl.datasets.spelling import find, position
-from knn_repl.language import Term, _
-from knn_repl.refusal import Refusal, unknown
-from knn_repl.replies import Note, Replies, Table
-from knn_repl.wording import clipped, format_number, format_value, listing
+from knn_repl.language import Term, _, languages, use_language
+from knn_repl.refusal import Refusal, suggest
+from knn_repl.replies import Note, Record, Replies, Table
+from knn_repl.wording import clipped, format_number, format_value, listing, sentences
 
 MEANINGS = {
-    "scale": "How features are brought onto one scale",
-    "metric": "How differences add up to a distance (a number is a Minkowski p)",
-    "voting": "One vote each, or 1/distance each",
-    "equidistant": "Who votes among rows equally far at the k-th place",
-    "ties": "Whether a tie stands, or goes to the class with the nearest row",
-    "missing": "What happens to a row that lacks a value",
-    "seed": "Fixes the random splits",
+    "scale": Term("How features are brought onto one scale: {choices}."),
+    "metric": Term("How differences add up to a distance (a number is a Minkowski p): {choices}."),
+    "voting": Term("One vote each, 1/distance each, or 1/distance^2 each: {choices}."),
+    "equidistant": Term("Who votes among rows equally far at the k-th place: {choices}."),
+    "ties": Term(
+        "Whether a tie stands, goes to the class with the nearest row, or goes to the class "
+        "whose name sorts first: {choices}."
+    ),
+    "missing": Term("What happens to a row that lacks a value: {choices}."),
+    "seed": Term("Fixes the random splits: a whole number."),
+    "language": Term("The language of this conversation: {choices}."),
 }
 
 
@@ -41,38 +44,34 @@ MEANINGS = {
 )
 def features(chat: Context, arguments: Arguments) -> Replies:
     """Show every column's part, or choose the features."""
-    state, dataset = chat.state, chat.state.dataset
-    columns = dataset.opened.table.names
+    state, columns = chat.state, chat.state.dataset.origin.columns
     if not arguments.words:
-        parts = {name: f"left out: {why}" for name, why in dataset.ignored.items()}
-        parts |= dict.fromkeys(dataset.names, _("There is no feature '{name}'.")) | {dataset.label_name: "label"}
+        ignored = state.dataset.ignored.items()
+        parts = state.dataset.parts() | {c: Term("left out: {why}", why=why) for c, why in ignored}
         rows = [[number, name, parts[name]] for number, name in enumerate(columns, 1)]
-        yield Table(
-            "features", "/features A B chooses, by name or number.", ["#", "column", "part"], rows
-        )
+        caption = _("/features A B chooses, by name or number.")
+        yield Table("features", caption, ["#", Term("column"), Term("part")], rows)
         return
     one_name = position(arguments.path(), columns) is not None
-    parts_typed = listed_names([arguments.path()] if one_name else arguments.words, columns)
-    if not parts_typed:
+    names = listed_names([arguments.path()] if one_name else arguments.words, columns)
+    if not names:
         raise arguments.misuse(arguments.words[0])
-    opened = dataset.opened._replace(features=columns_named(parts_typed, columns))
-    dataset = build_dataset(opened, dataset.label, state.model.rules.missing == "fill")
-    model = train(dataset, state.model.rules, dict(zip(state.dataset.names, state.model.weights)))
+    dataset = state.dataset.with_features(columns_named(names, columns))
+    model = train(dataset, state.model.rules, state.every_weight())
     chat.state = State(dataset, model, min(state.k, len(dataset.lines)), state.seed)
     yield from summary(chat.state, with_reading=False)
 
 
 @command("k", "N", Term("set k, and vote again on the last query"), most_words=1)
 def set_k(chat: Context, arguments: Arguments) -> Replies:
-    """Set k, and vote on the query that is waiting or else the last one."""
+    """Set k, and answer the query that is waiting or else the last one."""
     state = chat.state
     if not arguments.words:
-        yield Note(f"k is {state.k}. /k N changes it.")
+        yield Note(_("k is {k}. /k N changes it.").format(k=state.k))
         return
-    query = state.waiting or (state.last.query if state.last else None)
-    k = whole_number(arguments.words[0], "k", 1, largest_k(state.dataset, query))
+    k = whole_number(arguments.words[0], "k", 1, largest_k(state.dataset, state.query))
     chat.state = state._replace(k=k)
-    yield from answer_query(chat, query, k) if query else [Note(f"k is now {k}.")]
+    yield from answer_query(chat, state.query, k) if state.query else [Note(_is_now("k", k))]
 
 
 @command(
@@ -85,54 +84,78 @@ def set_k(chat: Context, arguments: Arguments) -> Replies:
 )
 def set_rule(chat: Context, arguments: Arguments) -> Replies:
     """Show the settings, or change one."""
-    state = chat.state
     words = " ".join(arguments.words).lower().replace("=", " ").split()
-    if words[:1] == ["k"]:
-        yield from set_k(chat, arguments._replace(words=words[1:]))
-    elif words and words[0] not in MEANINGS:
-        raise unknown("setting", words[0], MEANINGS)
-    elif len(words) > 2:
-        raise arguments.misuse(words[2])
-    elif len(words) == 2:
-        yield from _change(chat, *words)
-    elif words:
-        name, value = words[0], format_value(state.settings()[words[0]])
-        yield Note(f"{name} is {value}. {MEANINGS[name]}: {_choices(name)}.")
+    if not words:
+        yield _table_of_settings(chat)
+        return
+    name, *values = words
+    if len(values) > 1:
+        raise arguments.misuse(values[1])
+    if name == "k":
+        yield from set_k(chat, arguments._replace(words=values))
+        return
+    if name not in MEANINGS:
+        raise suggest(_("There is no setting '{name}'.").format(name=clipped(name)), name, MEANINGS)
+    if name not in ("seed", "language") and name not in chat.state.settings():
+        message = _("{name} has no meaning when a number is estimated: there are no classes.")
+        raise Refusal(message.format(name=name))
+    if values:
+        yield from _change(chat, name, values[0])
     else:
-        rows = [
-            [name, format_value(value), _choices(name)] for name, value in state.settings().items()
-        ]
-        caption = "/set NAME explains a setting, and /set NAME VALUE changes it."
-        yield Table("settings", caption, ["setting", "value", "choices"], rows)
+        now = _("{name} is {value}.").format(name=name, value=format_value(_settings(chat)[name]))
+        yield Note(sentences(now, str(MEANINGS[name]).format(choices=_choices(name))))
+
+
+def _settings(chat: Context) -> Record:
+    """The seed and the language need no dataset."""
+    settings = chat.loaded.settings() if chat.loaded else {"seed": chat.seed}
+    return settings | {"language": chat.language}
+
+
+def _table_of_settings(chat: Context) -> Table:
+    rows = [[name, format_value(value), _choices(name)] for name, value in _settings(chat).items()]
+    caption = _("/set NAME explains a setting, and /set NAME VALUE changes it.")
+    return Table("settings", caption, [Term("setting"), Term("value"), Term("choices")], rows)
 
 
 def _choices(name: str) -> str:
     if name == "seed":
-        return "a whole number"
-    return listing([*CHOICES[name], *(["p>=1"] if name == "metric" else [])], last="or")
+        return Term("a whole number")
+    values = languages() if name == "language" else CHOICES[name]
+    return listing([*values, "p>=1"] if name == "metric" else values, last="or")
+
+
+def _is_now(name: str, value: object) -> str:
+    return _("{name} is now {value}.").format(name=name, value=value)
 
 
 def _change(chat: Context, name: str, typed: str) -> Replies:
-    state = chat.state
-    if name == "seed":
-        chat.state = state._replace(seed=whole_number(typed, "seed", 0, 2**32 - 1))
-        yield Note(f"seed is now {chat.state.seed}.")
-        return
     power = parse_number(typed) if name == "metric" else None
-    if typed not in CHOICES[name] and not (power and power >= 1):
-        raise Refusal(f"{name} must be {_choices(name)}, not '{clipped(typed, 20)}'.")
-    rules, dataset = state.model.rules.changed(**{name: power or typed}), state.dataset
-    if name == "missing":
-        dataset = build_dataset(dataset.opened, dataset.label, typed == "fill")
-    model, k = (
-        train(dataset, rules, dict(zip(state.dataset.names, state.model.weights))),
-        min(state.k, len(dataset.lines)),
-    )
-    chat.state = state._replace(dataset=dataset, model=model, k=k, offered_k=None, tuning=None)
-    yield Note(f"{name} is now {typed}.{_vote_again(chat)}")
+    if name == "seed":
+        chat.seed = whole_number(typed, "seed", 0, 2**32 - 1)
+        chat.loaded = chat.loaded and chat.loaded._replace(seed=chat.seed)
+        yield Note(_is_now(name, chat.seed))
+    elif name == "language" and typed in languages():
+        chat.language = typed
+        use_language(typed)
+        yield Note(_is_now(name, typed))
+    elif typed in CHOICES.get(name, ()) or (power and power >= 1):
+        yield from _change_rule(chat, name, power or typed)
+    else:
+        message = _("{name} must be {choices}, not '{text}'.")
+        raise Refusal(message.format(name=name, choices=_choices(name), text=clipped(typed, 20)))
+
+
+def _change_rule(chat: Context, name: str, value: str | float) -> Replies:
+    state = chat.state
+    rules = state.model.rules.changed(**{name: value})
+    dataset = state.dataset.with_missing(rules.missing) if name == "missing" else state.dataset
+    chat.state = state.with_model(train(dataset, rules, state.every_weight()), dataset)
+    yield Note(sentences(_is_now(name, format_value(value)), _vote_again(chat)))
     if name == "scale" and (weights := state.weights()):
         kept = listing([f"{own} x{format_number(weight)}" for own, weight in weights.items()], 4)
-        yield Note(f"Weights still apply after scaling: {kept}. /weight changes them.")
+        note = _("Weights still apply after scaling: {weights}. /weight changes them.")
+        yield Note(note.format(weights=kept))
     if name == "missing":
         yield from summary(chat.state, with_reading=False)
 
@@ -146,28 +169,30 @@ def _change(chat: Context, name: str, typed: str) -> Replies:
 )
 def set_weight(chat: Context, arguments: Arguments) -> Replies:
     """Show the weights, or change one."""
-    state, words = chat.state, arguments.words
-    weights = state.model.weights.copy()
+    state, words, names = chat.state, arguments.words, chat.state.dataset.names
     if not words:
-        rows = [list(row) for row in zip(state.dataset.names, weights.tolist(), strict=True)]
-        yield Table("weights", "", ["feature", "weight"], rows)
+        rows = [list(row) for row in state.every_weight().items()]
+        yield Table("weights", "", [Term("feature"), Term("weight")], rows)
         return
     if len(words) < 2:
         raise arguments.misuse()
-    feature = find(arguments.path(0, -1), state.dataset.names, _("There is no feature '{name}'."))
+    feature = find(arguments.path(0, -1), names, _("There is no feature '{name}'."))
     weight = parse_number(words[-1])
     if weight is None or not 0 <= weight <= 1e12:
-        raise Refusal(f"A weight must be a number from 0 to 1e12, not '{clipped(words[-1], 20)}'.")
+        message = _("A weight must be a number from 0 to 1e12, not '{text}'.")
+        raise Refusal(message.format(text=clipped(words[-1], 20)))
+    weights = state.model.weights.copy()
     weights[feature] = weight
     if not weights.any():
-        raise Refusal("With every weight at 0, all rows are equally near. Keep one above 0.")
-    model, name = state.model.changed(weights=weights), state.dataset.names[feature]
-    chat.state = state._replace(model=model, offered_k=None, tuning=None)
-    yield Note(f"{name} now counts x{format_number(weight)}.{_vote_again(chat)}")
+        raise Refusal(_("With every weight at 0, all rows are equally near. Keep one above 0."))
+    chat.state = state.with_model(state.model.changed(weights=weights))
+    note = _("{feature} now counts x{weight}.")
+    note = note.format(feature=names[feature], weight=format_number(weight))
+    yield Note(sentences(note, _vote_again(chat)))
 
 
 def _vote_again(chat: Context) -> str:
     last = chat.state.last
     if last is None or chat.state.waiting or not chat.gives_tips:
         return ""
-    return f" /k {last.k} votes again on the last query."
+    return _("/k {k} votes again on the last query.").format(k=last.k)
