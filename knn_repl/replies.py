@@ -65,69 +65,6 @@ class Table(NamedTuple):
     digits: int = 15  # significant digits on screen
 
 
-class Verdict(NamedTuple):
-    """The result of one vote."""
-
-    query: dict[str, Value]
-    k: int
-    votes: dict[str, float]
-    winner: str | None
-    tied: list[str]
-    try_k: list[int]
-    wording: str  # the card's words for the winner
-    weighted: bool
-    shared: Record | None  # `rows` equally far that split the last `places`, if it mattered
-    level_with: list[str]  # the classes that the winner beat only by `ties nearest`
-    line: int | None  # for `row N`
-    truth: str | None
-
-
-class Explanation(NamedTuple):
-    """How the distance to the nearest row comes about."""
-
-    line: int
-    label: str
-    scale: str
-    metric: str | float
-    steps: list[Record]  # one for each feature
-    total: float  # of the steps' terms
-    distance: float
-    shares: dict[str, float]
-    drowning: str | None  # a feature that outweighs all the others
-    by_k: list[Record]  # runs of k: `first`, `last`, `winner`
-    elsewhere: list[Record]  # tools that would answer otherwise: `tool`, `winner`, `votes`, `rules`
-
-
-class Evaluation(NamedTuple):
-    """How a test went."""
-
-    method: str
-    k: int
-    settings: Record
-    right: int
-    wrong: int
-    tied: int
-    total: int
-    accuracy: float
-    interval: tuple[float, float]
-    baseline: float
-    commonest: str
-    balanced_accuracy: float
-    confusion: dict[str, dict[str, int]]
-    ties: dict[str, int]  # by true class
-    classes: dict[str, Record]  # `rows`, `precision`, `recall`, `f1`
-
-
-class Tuning(NamedTuple):
-    """The score of every k."""
-
-    method: str
-    settings: Record
-    best_k: int
-    total: int
-    scores: list[Record]  # `k`, `right`, `wrong`, `tied`, `accuracy`, `training_accuracy`
-
-
 class Code(NamedTuple):
     """A Python script."""
 
