@@ -24,6 +24,11 @@ class Predictions(NamedTuple):
         """The votes that a row got."""
         return self.tallies[int(self.tally_of[row])] if self.tally_of[row] >= 0 else {}
 
+    def head(self, rows: int) -> "Predictions":
+        """Those of the first rows."""
+        answers, statuses = self.answers[:rows], self.statuses[:rows]
+        return Predictions(answers, statuses, self.tallies, self.tally_of[:rows])
+
 
 def predict(model: Model, new: NewRows, k: int, progress: Progress = no_progress) -> Predictions:
     """Classify the rows, or estimate their values."""

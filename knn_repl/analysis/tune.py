@@ -3,15 +3,18 @@
 from itertools import product
 from typing import NamedTuple
 
+import numpy as np
+
 from knn_repl.analysis.evaluate import evaluate, settings_of
 from knn_repl.analysis.method_words import phrase
 from knn_repl.analysis.splitting import Method, Split
 from knn_repl.core import Classifier, Model, Regressor, evaluation, splits
-from knn_repl.core.arrays import Progress, no_progress, part_of
+from knn_repl.core.arrays import Floats, Progress, no_progress, part_of
 from knn_repl.core.rules import CHOICES
 from knn_repl.replies import Record
 
 USUAL_LAST_K = 30
+SMALL_TABLE, FEW_VALUES = 1000, 50
 VARIED = ("scale", "metric", "voting")
 
 
@@ -107,12 +110,19 @@ def final_test(model: Model, split: Split, k: int, progress: Progress = no_progr
 def _variants(model: Model) -> list[Record]:
     """Hamming distance only asks whether values are equal, so one scale is enough for it."""
     own = tuple(getattr(model.rules, name) for name in VARIED)
-    every = dict.fromkeys([own, *product(*(CHOICES[name] for name in VARIED))])
-    return [
-        dict(zip(VARIED, values, strict=True))
-        for values in every
-        if values[1] != "hamming" or values[0] == model.rules.scale
+    hamming_scales = [model.rules.scale] if _suits_hamming(model.rows) else []
+    others = [
+        (scale, metric, voting)
+        for scale, metric, voting in product(*(CHOICES[name] for name in VARIED))
+        if metric != "hamming" or scale in hamming_scales
     ]
+    return [dict(zip(VARIED, values, strict=True)) for values in dict.fromkeys([own, *others])]
+
+
+def _suits_hamming(rows: Floats) -> bool:
+    """In a large table of measurements all rows differ everywhere: slow to rank, and no use."""
+    few_values = (len(np.unique(column[:SMALL_TABLE])) <= FEW_VALUES for column in rows.T)
+    return len(rows) <= SMALL_TABLE or all(few_values)
 
 
 def _scores(

@@ -3,8 +3,6 @@
 import re
 from typing import Any
 
-import numpy as np
-
 from knn_repl.analysis import predict as predicting
 from knn_repl.analysis.splitting import note_on_filling
 from knn_repl.chat.arguments import Arguments, listed_names, whole_number
@@ -51,11 +49,11 @@ def predict(chat: Context, arguments: Arguments) -> Replies:
     names = new.file.names
     kept = [find(name, names) for name in listed_names([options.get("columns", "")], names)]
     found = predicting.predict(state.model, new, k, chat.report)
-    headers, columns = _columns(chat, new, found, kept, to_file=bool(target))
+    shown = len(new.queries) if target else rows_to_show(chat, arguments, len(new.queries))
+    headers, columns = _columns(chat, new, found.head(shown), kept, to_file=bool(target))
     if target:
         write_atomically(target, as_csv(headers, columns))
     else:
-        shown = rows_to_show(chat, arguments, len(new.queries))
         rows = [list(row) for row in zip(new.file.lines[:shown].tolist(), *columns, strict=False)]
         hidden, more = len(new.queries) - shown, "to=out.csv or show=all"
         yield Table("predictions", "", [Term("line"), *headers], rows, hidden, more, digits=6)
@@ -79,18 +77,22 @@ def _columns(
         return unique_names(headers), [*new.file.verbatim(kept), answers]
     results = {Term("prediction"): answers}
     if not dataset.is_regression:
-        results[Term("votes")] = _votes(found, translated=chat.abridged and not to_file)
+        results[Term("votes")] = _votes(found, dataset.classes, chat.abridged and not to_file)
     results[Term("status")] = found.statuses
     return unique_names([*new.file.names, *results]), [*new.file.verbatim(), *results.values()]
 
 
-def _votes(found: predicting.Predictions, translated: bool) -> list[str]:
+def _votes(found: predicting.Predictions, classes: list[str], on_screen: bool) -> list[str]:
     """Each row's votes as text. Files and JSON keep the data's own names for its classes."""
-    tallies = found.tallies
-    if not translated:
-        tallies = [{str(own_text(name)): n for name, n in own.items()} for own in tallies]
-    texts: list[str] = np.array([*map(format_votes, tallies), ""], object)[found.tally_of].tolist()
-    return texts
+    places = found.tally_of.tolist()
+    tallies = {place: found.tallies[place] for place in set(places) - {-1}}
+    if not on_screen and any(str(name) != name for name in classes):
+        tallies = {
+            place: {str(own_text(name)): count for name, count in tally.items()}
+            for place, tally in tallies.items()
+        }
+    texts = {place: format_votes(tally) for place, tally in tallies.items()}
+    return [texts.get(place, "") for place in places]
 
 
 def _counts(new: NewRows, found: predicting.Predictions, k: int, is_regression: bool) -> str:

@@ -24,7 +24,8 @@ RANKING_COST = 25  # ranking the settings takes about so many times as long as s
     Term(
         "Tries k from A to B (1 to 30 by default), with a METHOD as for /evaluate. The best k "
         "has the highest accuracy, or in regression the lowest RMSE; among equals, the smallest "
-        "wins. With all, every scale, metric and voting is ranked too."
+        "wins. With all, every scale, metric and voting is ranked too; hamming is left "
+        "out on more than 1,000 rows of measurements, where it cannot do well."
     ),
     options={
         "test": Option(Term("rows to keep out of the tuning for one final test: 20% or a count"))
