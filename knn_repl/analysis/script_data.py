@@ -34,11 +34,16 @@ def reading(dataset: Dataset, with_rows: bool) -> list[str]:
 
 def _plain_csv(dataset: Dataset) -> PlainCsv | None:
     """How pandas reads the file, if it gets the same rows, classes and numbers."""
-    spellings, options = dataset.label_column.spellings, dataset.origin.read | {**dataset.origin.options}
+    spellings, options = (
+        dataset.label_column.spellings,
+        dataset.origin.read | {**dataset.origin.options},
+    )
     if (spellings and spellings.merged) or "classes" in options or "keep" in options:
         return None
     # Some versions of pandas read only a number's first 17 digits, leading zeros included.
-    if any(0 < own.high - own.low < 1e-9 * max(1, abs(own.high) / 1000) for own in dataset.features):
+    if any(
+        0 < own.high - own.low < 1e-9 * max(1, abs(own.high) / 1000) for own in dataset.features
+    ):
         return None
     return dataset.file.plain_csv([*(own.column for own in dataset.features), dataset.label])
 

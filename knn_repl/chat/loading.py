@@ -48,7 +48,11 @@ def _finish(chat: Context, origin: Origin, label: int) -> Replies:
     seed = 0 if chat.loaded else chat.seed  # one that was set before the first dataset
     chat.state, chat.loading = State(dataset, train(dataset), dataset.default_k, seed), None
     yield from summary(chat.state)
-    if chat.gives_tips and len(dataset.features) > 4 and not len(dataset.questions):
+    if not chat.gives_tips:
+        return
+    if isinstance(origin.source, Typed):
+        yield Tip(_("After a query, /distances shows every row's distance, with its working."))
+    elif len(dataset.features) > 4 and not len(dataset.questions):
         message = _("To save typing, row {line} takes the values on that line of the file.")
         yield Tip(message.format(line=dataset.lines[0]))
 
@@ -142,7 +146,7 @@ class TypedTable(NamedTuple):
                 yield from start_on(chat, origin)
                 return
         except Refusal as refusal:
-            way_out = _("Your rows are kept: /load with options reads them again; /new drops them.")
+            way_out = _("Your rows are kept. Give an option after /load, or drop them with /new.")
             raise Refusal(sentences(str(refusal), way_out)) from None
         line, reason = min(origin.file.broken.items())
         chat.loading = self._replace(retyping=line)
