@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from knn_repl.analysis.model import Model
 from knn_repl.analysis.query import Query, own_row, training_rows
 from knn_repl.analysis.script_data import comment, listed, reading
-from knn_repl.core import Model
 from knn_repl.core.arrays import Floats, Ints
 from knn_repl.datasets.dataset import Dataset, Feature
 from knn_repl.language import _

@@ -1,5 +1,6 @@
-"""From a file, or a built-in card, to a Dataset.
+"""From a file, a typed table or a built-in card to a Dataset.
 
-source.py opens the file, layout.py finds the table in it, cells.py and table.py read its
-columns, guesses.py says what they are good for, and dataset.py picks the rows that vote.
+reading/ turns the input into columns, and guesses.py says what they are good for. opening.py
+matches a card and the user's options to them, selection.py picks the features and the rows that
+vote, and dataset.py holds the result.
 """

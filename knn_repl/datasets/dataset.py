@@ -74,11 +74,6 @@ class Dataset(NamedTuple):
     ignored: dict[str, str]  # the columns that are not features, with reasons
 
     @property
-    def opened(self) -> Origin:
-        """Now called origin."""
-        return self.origin
-
-    @property
     def file(self) -> DataFile:
         """All of the table's columns and rows, in use or not."""
         return self.origin.file
@@ -209,7 +204,6 @@ def load(path: str | Path | Any, **options: str) -> Dataset:
 
 def build_dataset(origin: Origin, label: int, missing: str) -> Dataset:
     """Take the features and the voting rows out of a table."""
-    missing = {True: "fill", False: "skip"}.get(missing, missing)  # type: ignore[call-overload]
     file, answers = origin.file, selection.read_label(origin, label)
     class_column, unwanted = selection.choose_classes(origin, label, answers)
     roles = selection.choose_roles(origin, label, answers, class_column)

@@ -33,11 +33,6 @@ class Origin(NamedTuple):
     cards: Mapping[int, FeatureCard] = {}  # by column
 
     @property
-    def table(self) -> DataFile:
-        """Now called file."""
-        return self.file
-
-    @property
     def built_in(self) -> bool:
         """Whether the table comes with the program."""
         return isinstance(self.source, str)
@@ -65,9 +60,6 @@ class Origin(NamedTuple):
     def words(self, words: list[str]) -> list[str]:
         """A column's words. Those of a built-in table show in the user's language."""
         return list(map(translatable, words)) if self.built_in else words
-
-
-Opened = Origin
 
 
 def open_table(source: Source, given: Mapping[str, str], report: Progress = no_progress) -> Origin:

@@ -10,6 +10,7 @@ from knn_repl.datasets.opening import Origin
 from knn_repl.datasets.options import names
 from knn_repl.datasets.reading.columns import Column
 from knn_repl.datasets.reading.limits import MOST_CLASSES
+from knn_repl.datasets.reading.numbers import is_number
 from knn_repl.datasets.spelling import find, position, word_codes
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal, suggest
@@ -35,11 +36,13 @@ def read_label(origin: Origin, label: int) -> Column:
     """The column to predict: words for classes, and numbers for regression."""
     column, name = origin.file.columns[label], origin.columns[label]
     if origin.has_target and column.words:
+        if all(map(is_number, column.words)):  # an earlier text= made them words
+            return origin.file.as_numbers(label)
         message = _(
             "{name} holds words such as '{word}', and only a number can be estimated. "
             "Give label= to predict it as a class."
         )
-        word = origin.file.first_non_number(label) or origin.words(column.words[:1])[0]
+        word = next(word for word in origin.words(column.words) if not is_number(word))
         raise Refusal(message.format(name=name, word=clipped(word, 20)))
     if not column.words and (origin.has_target or guesses.is_measurement(column)):
         return column
@@ -100,7 +103,9 @@ def choose_roles(origin: Origin, label: int, answers: Column, class_column: int)
     features = asked or [c for c in others if c not in reasons]
     if not features:
         raise Refusal(_("No column is left to measure by. Choose one with features=."))
-    ignored = {columns[c]: reasons.get(c, NOT_CHOSEN) for c in others if asked or c in reasons}
+    ignored: dict[str, str] = {
+        columns[c]: reasons.get(c, NOT_CHOSEN) for c in others if asked or c in reasons
+    }
     return Roles(features, named, ignored)
 
 

@@ -71,14 +71,11 @@ def _targets(summary: DatasetSummary, target: Record) -> Iterator[str]:
         summary.rows,
     ).format(n=summary.rows, label=summary.label, **figures)
     if target["guessed"]:
+        column = f'"{summary.label}"' if " " in str(summary.label) else summary.label
         yield _(
             "{label} looks like a measurement, so this is regression: the answer is the mean of "
-            "the neighbours' values. For classes instead, type /load text={column}"
-        ).format(label=summary.label, column=_typed(summary.label))
-
-
-def _typed(name: str) -> str:
-    return f'"{name}"' if " " in str(name) else str(name)
+            "the neighbours' values. For classes instead, type: {command}"
+        ).format(label=summary.label, command=f"/load text={column} label={column}")
 
 
 def _features(summary: DatasetSummary) -> str:

@@ -112,6 +112,7 @@ def test_a_label_that_is_a_measurement_is_estimated_unless_it_is_text():
     assert "/load text=weight" in flat(chat.loading)
     assert say(chat, "11", "2").data["estimate"]["value"] == 53.5
     assert len(summary(chat, "/load text=weight")["classes"]) == 12
+    assert summary(chat, "/load target=weight")["target"]["low"] == 50
 
 
 def test_many_numbered_classes_are_classes():
