@@ -142,7 +142,7 @@ class Cosine(Metric):
         products = np.where(scaling.text & (rows != queries), 0 * ONE, a * b).sum(axis=-1)
         both = np.sqrt((a * a).sum(axis=-1) * (b * b).sum(axis=-1))
         cosines = products / np.where(both == 0, ONE, both)
-        return np.array([1 - round(cosine, DIGITS) for cosine in cosines])
+        return np.array([1 - round(cosine, DIGITS + 30) for cosine in cosines])
 
 
 def metric_for(setting: str | float) -> Metric:

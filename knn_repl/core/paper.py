@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from knn_repl.core.arrays import Floats, Ints
-from knn_repl.core.exact import Decimals, decimal, decimals, rounded
+from knn_repl.core.exact import Decimals, decimal, decimals
 from knn_repl.core.scaling import Scaling
 
 ONE: Any = Decimal(1)  # numpy's types do not know that it can work with Decimals
@@ -82,8 +82,3 @@ class PaperScaling:
         known = {value: (-value).exp() for value in set(z.flat)}
         result: Decimals = np.frompyfunc(known.get, 1, 1)(z)
         return result
-
-
-def all_rounded(values: Decimals) -> Decimals:
-    """The values without the digits that may be wrong."""
-    return np.asarray(np.frompyfunc(rounded, 1, 1)(values))

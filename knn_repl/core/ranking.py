@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_repl.core.arrays import Flags, Floats, Ints, changes
-from knn_repl.core.exact import long_decimals
+from knn_repl.core.exact import long_decimals, rounded
 from knn_repl.core.fast.lookalikes import distinct, signatures
 from knn_repl.core.space import Queries, Space
 
@@ -95,7 +95,7 @@ def _settled(
     if (unsure := mixed[cluster[close]]).any():
         some, (examples, like) = close[unsure], distinct(looks[unsure])
         totals = space.on_paper(queries, query[some[examples]], rows[some[examples]])
-        totals, size = np.unique(totals, return_inverse=True)
+        totals, size = np.unique(np.frompyfunc(rounded, 1, 1)(totals), return_inverse=True)
         order = np.lexsort((size[like], cluster[some]))
         size = size[like][order]
         rows[some], copies[some] = rows[some[order]], copies[some[order]]

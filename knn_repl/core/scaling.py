@@ -45,7 +45,7 @@ class Scaling(NamedTuple):
 
     def linear(self, values: Floats) -> Floats:
         """The scaled values before any logistic function."""
-        offsets = values if self.kind == "none" else subtract(values, self.centre, self.size)
+        offsets = values if self.kind == "none" else 0 - subtract(self.centre, values, self.size)
         with np.errstate(over="ignore"):
             scaled: Floats = offsets * self.stretch
         return scaled.clip(-FARTHEST, FARTHEST, out=scaled)

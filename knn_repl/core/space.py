@@ -11,7 +11,7 @@ from knn_repl.core.exact import Decimals, long_decimals
 from knn_repl.core.leaving_out import LeavingOut
 from knn_repl.core.metrics import metric_for
 from knn_repl.core.missing import fill, typical_values
-from knn_repl.core.paper import PaperScaling, Sums, all_rounded, sums_of
+from knn_repl.core.paper import PaperScaling, Sums, sums_of
 from knn_repl.core.rules import Rules
 from knn_repl.core.scaling import BY_DEVIATION, Scaling, fit_scaling, summarise
 
@@ -98,7 +98,7 @@ class Space:
                 scaling = PaperScaling(asked.scaling, self._sums(asked))
                 values = self.values(rows[part], asked)
                 totals[part] = self.metric.on_paper(scaling, values, asked.values)
-        return all_rounded(totals)
+        return totals
 
     def _sums(self, queries: Queries) -> Sums | None:
         """The exact sums of the rows that each query's scaling is learnt from, if it needs them."""

@@ -28,7 +28,10 @@ def halve(columns: Floats, depth: int, caps: Floats) -> tuple[Ints, list[tuple[I
         places = values.argpartition(size // 2, axis=1)
         places += np.arange(0, count, size)[:, None]
         order = order.take(places.ravel())
-        cuts.append((axes, values.take(places[:, size // 2])))
+        cut = values.take(places[:, size // 2, None])
+        # A value that is found on both sides belongs to the side that has more of it.
+        more_left = np.sign(values[:, :: size // 64 + 1] - cut).sum(axis=1) > 0
+        cuts.append((axes, np.where(more_left, np.nextafter(cut[:, 0], np.inf), cut[:, 0])))
     return order, cuts
 
 
