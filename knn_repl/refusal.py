@@ -17,20 +17,8 @@ def suggest(cause: str, name: str, known: Iterable[str], way_out: str = "") -> R
     by_lower = {str(choice).lower(): choice for choice in known}
     if close := get_close_matches(name[:100].lower(), by_lower, n=1, cutoff=0.65):
         way_out = _("Did you mean {name}?").format(name=by_lower[close[0]])
-    choices = _("Choose from {names}.").format(names=listing(list(by_lower.values()), 12))
+    choices = _("Choose from {names}.").format(names=listing(list(by_lower.values()), 20))
     return Refusal(sentences(cause, way_out or choices))
-
-
-def unknown(kind: str, name: str, known: Iterable[str], way_out: str = "") -> Refusal:
-    """Refuse a name, and offer the nearest one or else the choices."""
-    from difflib import get_close_matches
-
-    by_lower = {choice.lower(): choice for choice in known}
-    close = get_close_matches(name[:100].lower(), by_lower, n=1, cutoff=0.65)
-    if close:
-        way_out = f"Did you mean {by_lower[close[0]]}?"
-    way_out = way_out or f"Choose from {listing(list(by_lower.values()), 12)}."
-    return Refusal(f"There is no {kind} '{clipped(name)}'. {way_out}")
 
 
 def missing_extra(name: str, extra: str) -> Refusal:

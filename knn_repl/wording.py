@@ -35,11 +35,6 @@ def clipped(text: str, most: int = 60) -> str:
     return text if len(text) <= most else text[: most - 3] + "..."
 
 
-def counted(count: int, noun: str) -> str:
-    """`1 row`, `2,000 rows`."""
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
-
-
 def format_number(value: float, digits: int = 15) -> str:
     """A number without needless zeros, rounded to significant digits but never before the point."""
     if 10**digits <= abs(value) + 0.5 < 1e16:
@@ -65,8 +60,11 @@ def digits_to_tell_apart(values: Iterable[float]) -> int:
 
 def format_votes(votes: Mapping[str, float]) -> str:
     """The votes as a Python dictionary, with enough digits to tell unequal ones apart."""
-    digits = digits_to_tell_apart(float(f"{count:.11g}") for count in votes.values())
-    shown = (f"{str(name)!r}: {format_number(count, digits)}" for name, count in votes.items())
+    counts = [format_number(count, 4) for count in votes.values()]
+    if len(set(counts)) < len(counts):
+        digits = digits_to_tell_apart(float(f"{count:.11g}") for count in votes.values())
+        counts = [format_number(count, digits) for count in votes.values()]
+    shown = [f"{str(name)!r}: {count}" for name, count in zip(votes, counts, strict=True)]
     return "{" + ", ".join(shown) + "}"
 
 
