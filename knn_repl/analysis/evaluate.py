@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_repl.analysis.method_words import phrase
+from knn_repl.analysis.model import unusual_weights
 from knn_repl.analysis.splitting import Method, Split
 from knn_repl.core import TIE, Classifier, Model, Regressor, evaluation
 from knn_repl.core.arrays import Floats, Ints, Progress, no_progress
@@ -181,10 +182,8 @@ def answers_on(outcome: Outcome, line: int) -> list[str | float | None]:
 
 def settings_of(dataset: Dataset, model: Model) -> Record:
     """The model's rules, the weights that are not 1, and whether any missing value was filled."""
-    named = zip(dataset.names, model.weights.tolist(), strict=True)
     filled = model.rules.missing == "fill" and bool(np.isnan(model.given.min()))
-    weights = {name: weight for name, weight in named if weight != 1}
-    return {**model.rules._asdict(), "weights": weights, "filled": filled}
+    return {**model.rules._asdict(), "weights": unusual_weights(dataset, model), "filled": filled}
 
 
 def _named_confusion(
