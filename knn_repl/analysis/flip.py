@@ -28,8 +28,8 @@ class Flip(NamedTuple):
     to: Value
     change: float | None  # None for words
     winner: str | None  # after the change; None for a tie
-    step: float | None  # no multiple of this gives a smaller change that alters the verdict...
-    complete: bool  # ...unless this is False: then the search had to pass over some values
+    step: float | None  # of the values that were ruled out; None if that is every value
+    complete: bool  # False if the search had to pass over some of those values
 
 
 class Stretches(NamedTuple):
@@ -73,6 +73,7 @@ class _Search:
         count = len(self.query)
         self.to, self.winners = np.full(count, np.nan), np.full(count, self.now)
         self.finest = np.zeros(count)  # the smallest step
+        self.stepped = np.zeros(count, bool)  # some values between two steps are unproved
         self.best = np.full(count, np.inf)  # the size of the change
         self.passed_over = np.full(count, np.inf)  # from this size of change on
 
@@ -88,7 +89,7 @@ class _Search:
             to=feature.shown(self.to[n]),
             change=change,
             winner=None if winner == TIE else self.model.classes[winner],
-            step=float(f"{step:.1g}") if self.finest[n] else None,
+            step=float(f"{step:.1g}") if self.stepped[n] else None,
             complete=bool(self.passed_over[n] >= self.best[n]),
         )
 
@@ -108,7 +109,7 @@ class _Search:
 
     def try_numbers(self, features: Ints, mover: Mover) -> None:
         """Search from the query towards both ends of each feature's range."""
-        self.finest[features] = _finest_steps(self.model.rows[:, features])
+        self.finest[features] = _finest_steps(self.model.rows[:, features], self.query[features])
         own = [self.near.dataset.features[n] for n in features]
         ends = np.array([[feature.low for feature in own], [feature.high for feature in own]])
         side, place = np.nonzero([ends[0] < self.query[features], ends[1] > self.query[features]])
@@ -165,6 +166,7 @@ class _Search:
         unit = np.maximum(_power_of_ten(np.abs(left.ends - left.starts) / 2), least)
         middles = _rounded((left.starts + left.ends) / 2, unit)
         inside = _between(left.starts, middles, left.ends)
+        self.stepped[left.features[~inside]] = True
         left, middles = left.only(inside), middles[inside]
         nearer = left._replace(ends=middles, flipped=self._try(left, middles, mover))
         halves = zip(nearer, left._replace(starts=middles), strict=True)
@@ -204,12 +206,13 @@ class _Search:
         return subtract(np.atleast_1d(values), start, np.abs(values)).reshape(np.shape(values))
 
 
-def _finest_steps(columns: Floats) -> Floats:
+def _finest_steps(columns: Floats, query: Floats) -> Floats:
     """1 for whole numbers; else about a hundredth of the smallest gap between two values."""
     gaps = np.diff(np.sort(columns, axis=0), axis=0)
     smallest = gaps.min(axis=0, where=gaps > 0, initial=np.inf)
-    smallest = np.where(smallest < np.inf, smallest, np.abs(columns[0]))
-    return np.where((columns == columns.round()).all(axis=0), 1, _power_of_ten(smallest / 99))
+    smallest = np.where(smallest < np.inf, smallest, 1)
+    whole = (columns == columns.round()).all(axis=0) & (query == query.round())
+    return np.where(whole, 1, _power_of_ten(smallest / 99))
 
 
 def _rounded(values: Floats, units: Floats) -> Floats:

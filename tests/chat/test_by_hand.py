@@ -12,7 +12,7 @@ FISH = "length,weight\n10,100\n20,200\n30,600\n40,1000\n"
 
 @pytest.fixture
 def exercise(chat):
-    say(chat, "/table label=Y name=Obs", *EXERCISE, "")
+    say(chat, "/table label=Y", *EXERCISE, "")
     return chat
 
 
@@ -49,6 +49,7 @@ def test_the_distance_between_two_rows(exercise):
     response = say(exercise, "/distances Obs 1 Obs 2")
     assert "distance = sqrt(2^2 + 3^2 + 0^2) = sqrt(13) = 3.606" in response.text
     assert tables(response)["distances"] == tables(say(exercise, "/distances 2 3"))["distances"]
+    assert say(exercise, "/distances 1 2").text == response.text
     assert "Obs 9" in refusal(exercise, "/distances Obs 1 Obs 9")
     assert "A B" in refusal(exercise, "/distances 2")
     assert "no query" in refusal(exercise, "/distances")

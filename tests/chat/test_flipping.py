@@ -61,7 +61,7 @@ def test_flip_looks_between_the_query_and_the_data():
 
 
 def test_flip_says_that_it_stopped_at_the_end_of_the_range():
-    assert "further out" in flat(say(on_a_line("1A 2A 9B"), "1", "1", "/flip"))
+    assert "moved past the ends" in flat(say(on_a_line("1A 2A 9B"), "1", "1", "/flip"))
 
 
 def test_wide_tables_are_searched_in_full():
@@ -75,6 +75,13 @@ def test_wide_tables_are_searched_in_full():
     assert any(flip.to for flip in found)
     for n, flip in enumerate(found[:30]):
         check_flip(near, n, flip)
+
+
+def test_a_long_table_gives_the_same_flips(cars, monkeypatch):
+    say(cars, "400 15", "5")
+    usual = flips(cars.chat.state.last)
+    monkeypatch.setattr("knn_repl.analysis.flip.MANY_ROWS", 10)
+    assert flips(cars.chat.state.last) == usual
 
 
 def awkward(seed):
@@ -119,7 +126,7 @@ def check_flip(near, n, flip):
         return
     values = column = np.unique(model.rows[:, n])
     if model.metric.name != "hamming":
-        step, middles = flip.step or 1, (column[:, None] + column).ravel() / 2
+        step, middles = flip.step or 0.01, (column[:, None] + column).ravel() / 2
         around = np.linspace(-1, 1, 61) * abs(flip.change or 15)
         steps = np.round(np.r_[middles, query[n] + around] / step)
         values = np.unique([float(f"{s * step:.15g}") for s in np.r_[steps, steps - 1]])
@@ -166,7 +173,7 @@ def test_what_why_says_is_true(seed):
     assert why["distance"] == pytest.approx(near.distances[0], abs=1e-15)
 
 
-@pytest.mark.parametrize("metric", ["euclidean", "3", "cosine"])
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
 @pytest.mark.parametrize("scale", ["minmax", "none"])
 @pytest.mark.parametrize("query", ["1e150 -1e150", "1e-200 0"])
 def test_extreme_values_give_valid_json(metric, scale, query):

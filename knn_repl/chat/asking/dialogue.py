@@ -22,8 +22,12 @@ def next_question(chat: Context) -> Question:
     if state.waiting is None:
         return _feature_question(state.dataset.features[len(state.answers)])
     most = largest_k(state.dataset, state.waiting)
-    hint = _("How many neighbours should vote? 1 to {most}").format(most=most)
-    return Question("k", str(_default_k(state, most)), () if state.offered_k else (hint,))
+    if state.dataset.is_regression:
+        hint = _("How many neighbours should be averaged? 1 to {most}")
+    else:
+        hint = _("How many neighbours should vote? 1 to {most}")
+    hints = () if state.offered_k else (hint.format(most=most),)
+    return Question("k", str(_default_k(state, most)), hints)
 
 
 def take_answer(chat: Context, line: str) -> Replies:

@@ -17,7 +17,8 @@ from knn_repl.refusal import Refusal
 from knn_repl.replies import Replies, Table
 from knn_repl.wording import format_value, width_of
 
-USUAL_ROWS = 15
+SMALL_TABLE = 20  # rows; such a table is shown whole
+FRAME = 10  # lines that captions, headers and the prompt take
 MOST_FEATURES = 6  # with more, there is no room for each one's figures
 
 
@@ -44,12 +45,15 @@ def distances(chat: Context, arguments: Arguments) -> Replies:
 def _from_query(chat: Context, arguments: Arguments, query: Query) -> Replies:
     dataset = chat.state.dataset
     model, lines = training_rows(dataset, chat.state.model, query)
-    count = rows_to_show(chat, arguments, len(lines), USUAL_ROWS)
+    few_features = len(dataset.features) <= MOST_FEATURES
+    scaled = few_features and model.rules.scale != "none" and not model.metric.as_words
+    fitting = max(5, (chat.window[1] - FRAME) // (2 if scaled else 1))
+    usual = len(lines) if len(lines) <= SMALL_TABLE else fitting
+    count = rows_to_show(chat, arguments, len(lines), usual)
     ranking = model.ranking(query.values, count)
     rows, lengths, ranks = ranking.rows[:count], ranking.distances[:count], ranking.places[:count]
     values, names = model.rows[rows], [dataset.row_cells(line) for line in lines[rows].tolist()]
-    few_features = len(dataset.features) <= MOST_FEATURES
-    if few_features and model.rules.scale != "none" and model.metric.name != "hamming":
+    if scaled:
         both = np.vstack([query.values, values])
         yield _scaled(chat, both, model.scaled(both), names)
 
@@ -63,7 +67,7 @@ def _from_query(chat: Context, arguments: Arguments, query: Query) -> Replies:
         truth_header(dataset),
     ]
     sums = formulas(model, query.values, values, few_features)
-    if chat.abridged and max(map(len, sums)) > chat.window[0] - _width([headers, *table]):
+    if chat.abridged and max(map(len, sums)) > min(chat.window[0], 80) - _width([headers, *table]):
         sums = formulas(model, query.values, values, in_full=False)
     for row, cell in zip([headers, *table], [Term("working"), *sums], strict=True):
         row.insert(-2, cell)
@@ -100,10 +104,19 @@ def _two_lines(dataset: Dataset, arguments: Arguments) -> tuple[int, int]:
     for cut in sorted(range(1, len(words)), key=lambda cut: -abs(2 * cut - len(words))):
         first, second = (" ".join(part).strip(", ") for part in (words[:cut], words[cut:]))
         try:
-            return dataset.find_line(first), dataset.find_line(second)
+            return _find_both(dataset, first, second)
         except Refusal as refusal:
             refusals.append(refusal)
     raise refusals[-1]
+
+
+def _find_both(dataset: Dataset, first: str, second: str) -> tuple[int, int]:
+    """Two numbers are lines. But if one of them can only be a name, both are names."""
+    lines = dataset.find_line(first), dataset.find_line(second)
+    if (first + second).isdecimal() and lines != (int(first), int(second)):
+        name = dataset.name_header
+        return dataset.find_line(f"{name} {first}"), dataset.find_line(f"{name} {second}")
+    return lines
 
 
 def _between(chat: Context, first: int, second: int) -> Replies:

@@ -86,4 +86,4 @@ def _not_tried(near: Neighbourhood, tried: list[Flip]) -> Iterator[str]:
         for own, feature in numbers
         if isinstance(own.start, float) and own.change
     ):
-        yield _("Values further out than the query and the data were not tried.")
+        yield _("No feature was moved past the ends of its range in the data.")
