@@ -236,7 +236,8 @@ class Votes(Answer):
         return format_votes(value)
 
     def portable(self, text: str) -> str:
-        return ", ".join(f"{own_text(name)} {n:.4g}" for name, n in self.read(text).items())
+        votes = self.read(text).items()
+        return ", ".join(f"{own_text(name)} {format_number(round(n, 4))}" for name, n in votes)
 
     @property
     def how(self) -> Sequence[str]:

@@ -64,7 +64,7 @@ def nearest(e):
         for rows in (order[:k], by_x[:k], order[-k:], order[: k + 1])
     )
     assert dist(e["rows"][order[k - 1]], e["query"]) < dist(e["rows"][order[k]], e["query"])
-    return right, {one: "one feature", far: "farthest", more: "too many"}
+    return right, {far: "farthest"} | {one: "one feature", more: "too many"}
 
 
 def vote(e):

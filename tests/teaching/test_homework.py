@@ -162,7 +162,7 @@ def test_answers_to_another_homework_are_not_written_over():
     assign(), assign(content=WEEK.replace("seed = 7", "seed = 8"), to="other")
     sit("1", ["5"])
     before = stored("answers-1.json")
-    assert re.search(r"Saved in answers-1-\w{6}.json", sit("1", ["6"], "other").text)
+    assert "Saved in answers-1(2).json" in sit("1", ["6"], "other").text
     assert "Question 2" in sit("1", [], "other").text
     assert stored("answers-1.json") == before
 
@@ -172,6 +172,8 @@ def test_answers_to_another_homework_are_not_written_over():
     [
         ("Ann Lee\nBo\n../../x\n", ["Ann Lee", "Bo", "../../x"]),
         ("name\nAnn\nBo\n", ["Ann", "Bo"]),
+        ("id-1\nid-2\n", ["id-1", "id-2"]),
+        ("No.,Name,Student No\n1,Ann,s7\n2,Bo,s8\n", ["s7", "s8"]),
         ("007\n7\n", ["007", "7"]),
         ("번호,학번,이름\n1,0021,김하나\n2,0022,김하나\n".encode("cp949"), ["0021", "0022"]),
         ("First name,Last name,ID number,Email\nA,B,,a@x\nA,B,,b@x\n", ["a@x", "b@x"]),
@@ -244,3 +246,28 @@ def test_files_of_format_1_are_marked_as_when_they_were_written():
     shutil.copytree(FROZEN, "old")
     students = marks("old/homework.json old")["students"]
     assert [(s["points"], s["out_of"], s["status"]) for s in students] == [(31, 31, "marked")]
+
+
+def test_resuming_finds_the_file_whatever_capitals_the_id_has():
+    assign(write("id\nAb1\n", "roster.csv"))
+    sit("Ab1", ["5"])
+    assert "Hand in answers-Ab1.json" in sit("aB1", ["/homework stop"]).text
+
+
+def test_a_zip_that_unpacks_to_too_much_is_refused(chat, monkeypatch):
+    assign()
+    monkeypatch.setattr("knn_repl.teaching.homework.hand_ins.MOST_BYTES_IN_ALL", 25_000_000)
+    with zipfile.ZipFile("all.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for n in range(4):
+            archive.writestr(f"{n}.zip", bytes(4_000_000))
+    assert "too much" in refusal(chat, "/mark out/homework.json all.zip")
+
+
+def test_a_transcript_of_practice_and_resumed_homework_replays(chat):
+    assign(), sit("1", ["5"])
+    chat.chat.keeps_progress = True
+    say(chat, "/practice tie", "/skip", "/practice", "/homework out/homework.json student=1", "cat")
+    say(chat, "/save talk.txt")
+    before = stored("answers-1.json")
+    assert launch("--check", "talk.txt")[0] == 0
+    assert stored("answers-1.json") == before

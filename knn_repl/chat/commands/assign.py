@@ -15,6 +15,7 @@ from knn_repl.teaching.homework.hand_ins import find_hand_ins
 from knn_repl.teaching.homework.roster import MOST_STUDENTS, Roster, read_roster, roster_of
 from knn_repl.wording import clipped, listing, sentences
 
+WRITTEN = ["homework.json", "sheets.html", "key.html", papers.CHOICES_FILE]
 ROSTER = {
     "students": Option(Term("the roster, or the number of students"), ("<path>",)),
     "id": Option(Term("the roster's column of ids, by name or number")),
@@ -42,12 +43,9 @@ def assign(chat: Context, arguments: Arguments) -> Replies:
         assignment = assignment._replace(seed=drawn)
     roster, folder = _roster(chat, arguments), arguments.options["to"]
     right_options = papers.right_options_of(assignment)
-    private = ["key.html", *[papers.CHOICES_FILE] * bool(right_options)]
+    names = WRITTEN if right_options else WRITTEN[:-1]
     _make_folder(chat, folder)
-    paths = [
-        chat.files.destination(f"{folder}/{name}", arguments.force)
-        for name in ("homework.json", "sheets.html", *private)
-    ]
+    paths = [chat.files.destination(f"{folder}/{name}", arguments.force) for name in names]
     dealt = papers.deal(assignment, len(roster.ids), chat.report)
     homework = papers.publish(assignment, roster.ids, dealt)
     contents = [
@@ -64,7 +62,7 @@ def assign(chat: Context, arguments: Arguments) -> Replies:
         sentences(_students_are(roster), _("The papers are in {folder}.").format(folder=folder))
     )
     shared = _("Give the students homework.json, or print sheets.html. Keep {names} private.")
-    yield Note(shared.format(names=listing(private, last="and")))
+    yield Note(shared.format(names=listing(names[2:], last="and")))
     start = _("A student types: /homework homework.json student={id}")
     yield Tip(start.format(id=f'"{roster.ids[0]}"' if " " in roster.ids[0] else roster.ids[0]))
 
@@ -86,7 +84,7 @@ def mark(chat: Context, arguments: Arguments) -> Replies:
     if len(arguments.words) < 2:
         raise arguments.misuse()
     path = chat.files.source(arguments.words[0])
-    path = path / "homework.json" if path.is_dir() else path
+    path = path / WRITTEN[0] if path.is_dir() else path
     homework = papers.read_homework(path)
     right_options = papers.read_right_options(path, homework)
     if not os.path.exists(folder := chat.files.find(arguments.words[1])):
@@ -100,9 +98,9 @@ def mark(chat: Context, arguments: Arguments) -> Replies:
     if roster:
         roster = marking.matched(roster, homework)
         yield from map(Note, roster.notes)
-    marks, roster = marking.mark(
-        homework, right_options, find_hand_ins(folder), roster, chat.report
-    )
+    own = [chat.files.find(typed) for typed in (name, arguments.options.get("students")) if typed]
+    found = find_hand_ins(folder, [path, *own, *map(path.with_name, WRITTEN)])
+    marks, roster = marking.mark(homework, right_options, found, roster, chat.report)
     yield marks
     if gradebook:
         write_atomically(gradebook, marking.gradebook(marks, roster))

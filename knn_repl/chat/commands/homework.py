@@ -1,6 +1,5 @@
 """/homework: answer one's own questions on screen."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -14,12 +13,11 @@ from knn_repl.files import write_atomically
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Aside, Heading, Note, Question, Replies, Table, Tip
-from knn_repl.teaching.homework.hand_ins import MOST_BYTES, HandIn, file_names, hand_in_from
+from knn_repl.teaching.arithmetic import LONGEST
+from knn_repl.teaching.homework.hand_ins import MOST_BYTES, HandIn, free_name, hand_in_from
 from knn_repl.teaching.homework.papers import Homework, Paper, read_homework
 from knn_repl.teaching.questions import how_to_answer
 from knn_repl.wording import clipped, format_number
-
-LONGEST_ANSWER = 200
 
 
 @command(
@@ -132,8 +130,11 @@ class Sitting(NamedTuple):
             yield from (
                 self.go_on(chat) if self._given(self.number) else self.go_to(chat, self.number)
             )
+        elif len(text) > LONGEST:
+            message = _("That line is over {n:,} characters. Type a shorter one.")
+            raise Refusal(message.format(n=LONGEST))
         else:
-            portable = self.paper[self.number - 1][1].portable(text[-LONGEST_ANSWER:])
+            portable = self.paper[self.number - 1][1].portable(text)
             saved = self._replace(hand_in=self.hand_in.with_answer(self.number, portable))
             write_atomically(self.path, saved.hand_in.content())
             yield Note(_("Saved in {name}.").format(name=self.name))
@@ -201,20 +202,16 @@ class Sitting(NamedTuple):
 
 
 def _saved_answers(chat: Context, homework: Homework, student: str) -> tuple[str, HandIn]:
-    """The student's file and what it holds. A file that holds anything else is left alone."""
-    names, code = file_names(student, homework.code(student)), homework.code(student)
-    found = [name for name in names if os.path.lexists(chat.files.target(name))]
-    name, content = next((name for name in names if name not in found), ""), b""
-    for own in found:
+    """The student's latest file and what it holds. Any other file is left alone."""
+    code, folder = homework.code(student), chat.files.target(".")
+    own = {}
+    for path in sorted(folder.glob("answers-*.json"), key=lambda path: len(path.name)):
         with suppress(Refusal):
-            saved = hand_in_from(read_bytes(chat.files.target(own), MOST_BYTES))
+            saved = hand_in_from(read_bytes(path, MOST_BYTES))
             if saved and saved.homework == homework.id and homework.code(saved.student) == code:
-                name, content = own, saved.content()
-    if not name:
-        message = _("{name} is damaged or holds other answers. Move it away, and start again.")
-        raise Refusal(message.format(name=names[-1]))
-    noted = chat.files.fact("answers", f"{name} {content.decode().strip()}") or ""
-    name, _space, text = noted.partition(" ")
-    return name if name in names else names[0], hand_in_from(text.encode()) or HandIn(
-        homework.id, student, {}
-    )
+                own[path.name] = saved
+    new = HandIn(homework.id, student, {})
+    name = max(own, key=lambda name: own[name].recency) if own else free_name(folder, student)
+    noted = chat.files.fact("answers", f"{name}/{own.get(name, new).content().decode().strip()}")
+    name, _slash, content = (noted or "").partition("/")
+    return name, hand_in_from(content.encode()) or new

@@ -4,21 +4,22 @@ import io
 import os
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from datetime import UTC, datetime
-from pathlib import Path, PurePosixPath
+from functools import partial
+from itertools import count
+from pathlib import Path
 from typing import IO, NamedTuple
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from knn_repl.files import permitted
 from knn_repl.language import _
 from knn_repl.refusal import Refusal
-from knn_repl.teaching.homework.papers import CHOICES_FILE, as_json, from_json
+from knn_repl.teaching.homework.papers import as_json, from_json
 
 MOST_BYTES = 200_000  # of one answers file
 MOST_ZIP_BYTES = 20_000_000  # of a .zip within a .zip
 MOST_FILES, MOST_BYTES_IN_ALL = 20_000, 500_000_000
-NO_HAND_INS = {"homework.json", CHOICES_FILE, "sheets.html", "key.html", "Thumbs.db", "desktop.ini"}
 UNREADABLE = (OSError, EOFError, BadZipFile, RuntimeError, ValueError, zlib.error)
 
 
@@ -37,6 +38,11 @@ class HandIn(NamedTuple):
         answers = {**self.answers, str(number): text}
         return self._replace(answers=answers, saved=now, revision=self.revision + 1)
 
+    @property
+    def recency(self) -> tuple[str, int]:
+        """Of two files from one student, the later has the greater."""
+        return self.saved, self.revision
+
     def content(self) -> bytes:
         """The file's bytes."""
         return as_json(self._asdict())
@@ -52,34 +58,70 @@ def hand_in_from(content: bytes) -> HandIn | None:
     return hand_in if all(isinstance(text, str) for text in hand_in.answers.values()) else None
 
 
-def file_names(student: str, code: str) -> list[str]:
-    """The usual name, and one for when another homework has taken that. No id becomes a path."""
-    safe = re.sub(r"[^\w@-]+", "_", student)[:40]
-    return [f"answers-{safe}.json", f"answers-{safe}-{code[:6]}.json"]
+def free_name(folder: Path, student: str) -> str:
+    """answers-ID.json, with a number added if that is taken. No id becomes a path."""
+    stem = "answers-" + re.sub(r"[^\w.@-]+", "_", student)[:40]
+    names = (f"{stem}.json" if n == 1 else f"{stem}({n}).json" for n in count(1))
+    return next(name for name in names if not os.path.lexists(folder / name))
 
 
-def find_hand_ins(path: Path) -> Iterator[tuple[str, HandIn | None]]:
-    """Every file in a folder or a .zip, whatever its name, with its answers if it holds any."""
-    size = 0
-    for count, (name, content) in enumerate(_contents(path)):
-        size += len(content)
-        if count >= MOST_FILES or size > MOST_BYTES_IN_ALL:
-            message = _("{name} holds too much to search. Give a folder with only the hand-ins.")
-            raise Refusal(message.format(name=path.name or path))
-        if not name.endswith("/"):
-            yield name, hand_in_from(content)
+def find_hand_ins(top: Path, own: Collection[Path] = ()) -> Iterator[tuple[str, HandIn | None]]:
+    """Every file in a folder or a .zip, whatever its name, with its answers if it holds any.
 
-
-def _contents(top: Path) -> Iterator[tuple[str, bytes]]:
+    `own` are the teacher's files, which are nobody's hand-in.
+    """
+    search, skipped = _Search(top.name or str(top)), set(map(os.path.abspath, own))
     for path in _files_under(top) if top.is_dir() else [top]:
-        name = path.relative_to(top).as_posix() if path != top else path.name
+        if os.path.abspath(path) not in skipped:
+            name = path.relative_to(top).as_posix() if path != top else path.name
+            yield from search.look_into(name, partial(_open, path), depth=0)
+
+
+class _Search:
+    """Reads files and archives, and stops before that can take too long."""
+
+    def __init__(self, place: str) -> None:
+        self.place, self.files, self.size = place, 0, 0
+
+    def look_into(
+        self, name: str, opener: Callable[[], IO[bytes]], depth: int
+    ) -> Iterator[tuple[str, HandIn | None]]:
+        """A file, or those in a .zip. Students zip their file, and their platform zips them all."""
+        is_zip = depth < 2 and name.lower().endswith(".zip")
+        most = MOST_ZIP_BYTES if is_zip else MOST_BYTES
+        self._count(most)
         try:
-            if not permitted(path).is_file():  # opening a pipe would wait for ever
-                raise OSError
-            with path.open("rb") as file:
-                yield from _unpacked(name, file, depth=0)
-        except (*UNREADABLE, Refusal):
-            yield name, b""
+            with opener() as file:
+                content = b"" if is_zip and not depth else file.read(most)
+                self.size -= most - len(content)  # only a read that fails counts in full
+                if not is_zip:
+                    yield name, hand_in_from(content)
+                    return
+                archive = ZipFile(io.BytesIO(content) if depth else file)
+                for member in archive.infolist():
+                    if not member.is_dir() and all(map(_matters, member.filename.split("/"))):
+                        unpack = partial(_unpack, archive, member)
+                        yield from self.look_into(f"{name}/{member.filename}", unpack, depth + 1)
+        except UNREADABLE:
+            yield name, None
+
+    def _count(self, size: int) -> None:
+        self.files, self.size = self.files + 1, self.size + size
+        if self.files > MOST_FILES or self.size > MOST_BYTES_IN_ALL:
+            message = _("{name} holds too much to search. Give a folder with only the hand-ins.")
+            raise Refusal(message.format(name=self.place))
+
+
+def _open(path: Path) -> IO[bytes]:
+    if not permitted(path).is_file():  # opening a pipe would wait for ever
+        raise OSError
+    return path.open("rb")
+
+
+def _unpack(archive: ZipFile, member: ZipInfo) -> IO[bytes]:
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise BadZipFile  # other methods cannot be stopped at a size limit
+    return archive.open(member)
 
 
 def _files_under(top: Path) -> Iterator[Path]:
@@ -88,29 +130,6 @@ def _files_under(top: Path) -> Iterator[Path]:
         yield from (Path(folder, name) for name in sorted(filter(_matters, names)))
 
 
-def _unpacked(name: str, file: IO[bytes], depth: int) -> Iterator[tuple[str, bytes]]:
-    """A file, or the files in a .zip. Students zip their file, and their platform zips them all."""
-    if depth == 2 or not name.lower().endswith(".zip"):
-        yield name, file.read(MOST_BYTES)
-        return
-    with ZipFile(file) as archive:
-        for member in archive.infolist():
-            if member.is_dir() or not all(map(_matters, PurePosixPath(member.filename).parts)):
-                continue
-            inner = f"{name}/{member.filename}"
-            try:
-                if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-                    raise BadZipFile  # other methods cannot be stopped at a size limit
-                with archive.open(member) as packed:
-                    content = packed.read(
-                        MOST_ZIP_BYTES if inner.lower().endswith(".zip") else MOST_BYTES
-                    )
-                yield f"{inner}/", content  # only counts towards the limits
-                yield from _unpacked(inner, io.BytesIO(content), depth + 1)
-            except UNREADABLE:
-                yield inner, b""
-
-
 def _matters(name: str) -> bool:
-    """Hidden files, and those that /assign wrote, are nobody's hand-in."""
-    return name not in NO_HAND_INS and not name.startswith((".", "__MACOSX"))
+    """Systems leave hidden files behind."""
+    return not re.fullmatch(r"\.[^.].*|__MACOSX|Thumbs\.db|desktop\.ini", name)

@@ -14,7 +14,7 @@ from knn_repl.teaching.answers import Answer, Judgement
 from knn_repl.teaching.homework.hand_ins import HandIn
 from knn_repl.teaching.homework.papers import Homework, Paper
 from knn_repl.teaching.homework.roster import Roster, roster_of
-from knn_repl.wording import format_number
+from knn_repl.wording import clipped, format_number
 
 MARKED, MISSING = Term("marked"), Term("missing")
 INCOMPLETE, DOUBLED = Term("incomplete"), Term("doubled")
@@ -116,7 +116,7 @@ def _sorted_out(
         else:
             by_code[code].append((name, hand_in))
     for found in by_code.values():
-        found.sort(key=lambda pair: (pair[1].saved, pair[1].revision))
+        found.sort(key=lambda pair: pair[1].recency)
     return by_code, problems
 
 
@@ -170,4 +170,9 @@ def _skills(judged: Iterable[Judged]) -> list[Record]:
 def _problem(
     file: str, problem: Term, student: str | None = None, other: str | None = None
 ) -> Record:
-    return {"file": file, "problem": problem, "student": student, "other": other}
+    return {
+        "file": file,
+        "problem": problem,
+        "student": student and clipped(student),
+        "other": other,
+    }

@@ -15,17 +15,19 @@ from knn_repl.teaching.questions.pictures import HEIGHT, WIDTH
 from knn_repl.wording import format_number, format_value, visible
 
 STYLE = """
-@page { margin: 14mm }
+@page { margin: 12mm }
 body { font: 10.5pt/1.3 sans-serif; max-width: 182mm; margin: auto; overflow-wrap: break-word }
 section { break-before: page } section:first-of-type { break-before: auto }
-article { break-inside: avoid; border-top: 1px solid #888; padding: 2mm 0 }
-h1 { font-size: 15pt; margin: 3mm 0 1mm } h2 { font-size: 12pt; break-after: avoid }
-p { margin: 1mm 0 } small { color: #444 } ol { margin: 1mm 0 }
+article { break-inside: avoid; border-top: 1px solid #888; padding: 1.5mm 0 }
+h1 { font-size: 15pt; margin: 3mm 0 1mm } h2 { font-size: 12pt }
+.student { break-inside: avoid }
+p { margin: 1mm 0 } small { float: right; margin-left: 3mm; color: #555 } ol { margin: 1mm 0 }
 header { display: flex; justify-content: space-between; gap: 6mm; margin: 3mm 0 }
-table { border-collapse: collapse; margin: 1mm 0; font-size: 9.5pt } tr { break-inside: avoid }
+table { border-collapse: collapse; margin: 1mm 0; font: 9.5pt/1.1 sans-serif }
+tr { break-inside: avoid }
 td, th { border: 1px solid #aaa; padding: .3mm 2mm; text-align: center }
 .work { display: flex; justify-content: space-between; align-items: end; gap: 4mm }
-.work > div:first-child { min-height: 30mm } .own .work > div:first-child { min-height: 0 }
+.work > div:first-child { min-height: 25mm } .own .work > div:first-child { min-height: 0 }
 .blank { display: inline-block; width: 42mm; border-bottom: 1px solid }
 .solutions { columns: 2; font-size: 9pt } .solutions table { font-size: 8pt }
 .quick { font-size: 8.5pt } svg text { font-size: 10px }
@@ -72,13 +74,14 @@ def _sheet(homework: Homework, student: str, name: str, paper: Paper) -> str:
     named = f"<span>{_text(_('Name:'))} {_tag('b', name) if name.strip() else BLANK}</span>"
     total = f"<span>{_text(_('Points:'))} ______ / {format_number(sum(homework.points), 9)}</span>"
     questions = (
-        _question(f"{number}. ({_points(points)})", *question)
+        _question(f"{number}. ({_points(points)})", student, *question)
         for number, (points, question) in enumerate(zip(homework.points, paper, strict=True), 1)
     )
     return f"{_tag('h1', homework.title)}<header>{named}{who}{total}</header>{''.join(questions)}"
 
 
-def _question(number: str, e: Exercise, answer: Answer) -> str:
+def _question(number: str, student: str, e: Exercise, answer: Answer) -> str:
+    """Every question bears the id, so that no second page loses its owner."""
     if e.options:
         text = "<br>".join(map(_text, e.text.splitlines()))
         given = f'<ol type="a">{"".join(_tag("li", option) for option in e.options)}</ol>'
@@ -88,7 +91,8 @@ def _question(number: str, e: Exercise, answer: Answer) -> str:
         given = _plot(e) if kind.is_picture else _table(kind.given(e))
     blank = f"<nobr>{_text(_('Answer:'))} {BLANK}</nobr>"
     return (
-        f'<article class="{"own" * bool(e.options)}"><p>{_tag("b", number)} {text}</p>'
+        f'<article class="{"own" * bool(e.options)}"><p>{_tag("small", student)}'
+        f"{_tag('b', number)} {text}</p>"
         f'<div class="work"><div>{given}</div>{blank}</div></article>\n'
     )
 
@@ -98,10 +102,11 @@ def _solutions(student: str, paper: Paper) -> str:
     for number, (e, answer) in enumerate(paper, 1):
         steps = [Note(lettered(e)[answer.right])] if e.options else kind_of(e).working(e)
         parts = (_tag("p", s.message) if isinstance(s, Note) else _table(s) for s in steps)
-        articles.append(
-            f"<article>{_tag('b', f'{number}. {answer.typed}')}{''.join(parts)}</article>"
-        )
-    return f'{_tag("h2", student)}<div class="solutions">{"".join(articles)}</div>\n'
+        heading = _("Question {n}: {answer}").format(n=number, answer=answer.typed)
+        articles.append(f"<article>{_tag('b', heading)}{''.join(parts)}</article>")
+    heading = _tag("h2", _("Student: {id}").format(id=student))
+    solutions = f'<div class="solutions">{"".join(articles)}</div>'
+    return f'<div class="student">{heading}{solutions}</div>\n'
 
 
 def _plot(e: Exercise) -> str:

@@ -13,8 +13,9 @@ from knn_repl.refusal import Refusal
 from knn_repl.wording import clipped
 
 MOST_STUDENTS = 2000
-ID_HEADING = re.compile(r"\bid\b|^(student|user)? ?(id|number|no)$|학번|学号|學號")
+ID_HEADING = re.compile(r"\bid\b|^(student|user) ?(id|number|no)$|학번|学号|學號")
 NAME_HEADING = re.compile(r"name|^students?$|이름|성명|학생|姓名|名字|学生")
+HEADING = re.compile(f"{ID_HEADING.pattern}|{NAME_HEADING.pattern}|^(e ?mail|login)$")
 STUDENT = Term("student")
 
 
@@ -39,7 +40,7 @@ class Roster(NamedTuple):
             for n, header in enumerate(self.headers)
             if n != self.id_column and NAME_HEADING.search(name_key(header))
         ]
-        return [" ".join(column[n].strip() for column in named[:2]) for n in range(len(self.ids))]
+        return [" ".join(column[n].strip() for column in named[:3]) for n in range(len(self.ids))]
 
 
 def roster_of(ids: list[str]) -> Roster:
@@ -77,7 +78,8 @@ def _with_or_without_header(path: Path, options: Mapping[str, str]) -> DataFile:
         return DataFile(path, given)
     file = DataFile(path, given._replace(header=True))
     keys = [name_key(name) for name in file.names]
-    if any(ID_HEADING.search(key) or NAME_HEADING.search(key) for key in keys):
+    words = [key for key in keys if not re.search(r"\d", key)]  # id-001 is no heading
+    if any(HEADING.search(key) for key in words):
         return file
     return DataFile(path, given._replace(header=False if len(keys) == 1 else None))
 

@@ -118,5 +118,5 @@ def how_to_answer(answer: Answer) -> tuple[str, ...]:
     if isinstance(answer, Percentage):
         return (_("Give a percentage, or a fraction such as 5/12."),)
     if isinstance(answer.right, float):
-        return (_("Give three digits, or a calculation such as sqrt(136) or 5/12."),)
+        return (_("Give a number to three digits, or a calculation such as sqrt(136) or 5/12."),)
     return tuple(answer.how)

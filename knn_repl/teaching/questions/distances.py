@@ -203,7 +203,7 @@ class Cosine(Euclidean):
 class Nearest(Kind):
     """The k nearest rows of a table."""
 
-    traps = 2
+    traps = 3
     method = Term(
         "For each row, square its gaps from the query and add them. The rows with the smallest "
         "sums are the nearest, so you need no square roots."
@@ -213,7 +213,12 @@ class Nearest(Kind):
         self.k = k
 
     def draw(self, random: Random) -> Exercise | None:
-        return shuffled(random, scattered(random, self.k + 3, 2))._replace(k=self.k)
+        e = scattered(random, self.k + 3, 2)
+        for feature, value in enumerate(e.query):
+            gaps = [abs(row[feature] - value) for row in e.rows]
+            if max(gaps[: self.k]) <= min(gaps[self.k :]):
+                return None  # this feature alone would give the answer
+        return shuffled(random, e)._replace(k=self.k)
 
     def question(self, e: Exercise) -> str:
         asks = _("With k={k}, which rows are the nearest neighbours of the query?").format(k=e.k)
@@ -227,9 +232,9 @@ class Nearest(Kind):
         summed = Term("Those are the nearest by the sum of the gaps. Square the gaps first.")
         slips = [
             Slip(sorted(order, key=lambda name: gaps[name][0])[: e.k], one_feature),
+            Slip(sorted(order, key=lambda name: gaps[name][1])[: e.k], one_feature),
             Slip(order[-e.k :], Term("Those are the farthest rows. Take the smallest distances.")),
             Slip(sorted(order, key=lambda name: sum(gaps[name]))[: e.k], summed),
-            Slip(sorted(order, key=lambda name: gaps[name][1])[: e.k], one_feature),
             Slip(order[: e.k - 1], Term("Those are too few. Give exactly k rows.")),
             Slip(order[: e.k + 1], Term("Those are too many. Give exactly k rows.")),
         ]

@@ -20,7 +20,7 @@ AGE, INCOME, SIZE, PRICE = Term("age"), Term("income"), Term("size"), Term("pric
 TRAINING, VALIDATION = Term("training"), Term("validation")
 WORDS = {word: word for word in (*CLASSES, AGE, INCOME, SIZE, PRICE, TRAINING, VALIDATION)}
 ROW, QUERY, CLASS, VOTE = Term("row"), Term("query"), Term("class"), Term("vote")
-WORKING, DISTANCE = Term("working"), Term("distance")
+WORKING, DISTANCE, WEIGHT = Term("working"), Term("distance"), Term("weight")
 Point = tuple[int, ...]
 Working = Iterator[Note | Table]
 
@@ -112,6 +112,7 @@ def model_of(e: Exercise) -> Classifier:
     return Classifier(e.rows, e.labels or e.names, e.rules)
 
 
+@lru_cache(maxsize=4)
 def vote_on(e: Exercise, k: int | None = None) -> Vote:
     """The vote on the question's query, with its own k or another."""
     return model_of(e).classify(e.query, k or e.k)
@@ -153,8 +154,8 @@ def neighbour_table(e: Exercise, votes: Sequence[float] = (), most: int = 9) -> 
         vote = [votes[place] if place < len(votes) else ""] if votes else []
         name = e.names[n] if e.names else point(e.rows[n])
         rows.append([name, working, float(distance), *e.labels[n : n + 1], *vote])
-    label = [CLASS if e.labels[0] in CLASSES else PRICE] if e.labels else []
-    return table([ROW, WORKING, DISTANCE, *label, *[VOTE] * bool(votes)], rows[:most])
+    headers = [CLASS, VOTE] if set(e.labels) <= set(CLASSES) else [PRICE, WEIGHT]
+    return table([ROW, WORKING, DISTANCE, *headers][: len(rows[0])], rows[:most])
 
 
 def table(headers: Sequence[str], rows: list[list[Any]]) -> Table:

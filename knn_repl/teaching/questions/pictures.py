@@ -1,14 +1,21 @@
 """Questions that are read off a scatter plot."""
 
+from functools import cache
 from itertools import combinations
 from math import dist
 from random import Random
 
 from knn_repl.language import Term
-from knn_repl.teaching.questions.exercise import CLASSES, Exercise, shuffled
+from knn_repl.teaching.questions.exercise import CLASSES, Exercise, Point, shuffled
 from knn_repl.teaching.questions.votes import WHICH_CLASS, WHICH_VOTES, Count, Predict
 
 WIDTH, HEIGHT = 16, 8  # the largest x and y
+
+
+@cache
+def distances_from(query: Point) -> dict[Point, float]:
+    """How far every place on the plot is."""
+    return {(x, y): dist((x, y), query) for x in range(WIDTH + 1) for y in range(HEIGHT + 1)}
 
 
 class Picture(Count):
@@ -26,7 +33,7 @@ class Picture(Count):
 
     def draw(self, random: Random) -> Exercise | None:
         query = (random.randint(5, 11), random.randint(3, 5))
-        places = {(x, y): dist((x, y), query) for x in range(WIDTH + 1) for y in range(HEIGHT + 1)}
+        places = distances_from(query)
         near = random.sample([p for p, distance in places.items() if 0 < distance < 3], self.k)
         near.sort(key=places.__getitem__)
         far = random.sample([p for p, distance in places.items() if distance > 4.4], 9 - self.k)

@@ -186,7 +186,7 @@ class NearestScaled(Kind):
         return sentences(*facts, asks)
 
     def solve(self, e: Exercise) -> Word:
-        unscaled = Term("That row is the nearest before scaling, when income alone decides.")
+        unscaled = Term("That row is the nearest before scaling, when large incomes decide.")
         by_age = Term("That row is the nearest in age alone. Use the gaps of both features.")
         slips = [Slip(e.names[n], unscaled) for n in vote_on(e._replace(scale="none")).neighbours]
         closest = min(e.rows, key=lambda row: abs(row[0] - e.query[0]))

@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from knn_repl.core import evaluation
+from knn_repl.core import evaluation, knn
 from knn_repl.language import Term, _
 from knn_repl.replies import Note, Table
 from knn_repl.teaching.answers import Answer, Number, Percentage, Rows, Slip
@@ -18,7 +18,6 @@ from knn_repl.teaching.questions.exercise import (
     Exercise,
     Kind,
     Working,
-    model_of,
     table,
 )
 from knn_repl.wording import listing, sentences
@@ -27,11 +26,16 @@ LEFT_OUT = Term("In leave-one-out, each row in turn is predicted from all the ot
 OWN_NEIGHBOUR = Term("That lets each row be its own neighbour. Leave the row out first.")
 
 
+def neighbours(e: Exercise, row: int, left_out: bool = True) -> list[int]:
+    """The k rows nearest to one of the rows. Unless it is left out, the first is the row itself."""
+    order = sorted(range(len(e.rows)), key=lambda other: abs(e.rows[other][0] - e.rows[row][0]))
+    return order[left_out:][: e.k]
+
+
 def predictions(e: Exercise, left_out: bool = True) -> list[str]:
-    """The class that each row is given, by the other rows or by all of them."""
-    model = model_of(e)
-    plan = (evaluation.leave_one_out if left_out else evaluation.on_training_rows)(model.labels)
-    return [model.classes[n] for n in evaluation.predictions(model, plan, e.k)]
+    """The class that each row is given. With two classes and an odd k, there is no tie."""
+    voters = ([e.labels[n] for n in neighbours(e, row, left_out)] for row in range(len(e.rows)))
+    return [knn.leaders(knn.vote(labels, [1] * e.k))[0] for labels in voters]
 
 
 def missed(e: Exercise, left_out: bool = True) -> list[str]:
@@ -58,7 +62,7 @@ class LeaveOneOut(Kind):
         labels = tuple(random.sample(CLASSES[:2] * 4, 7))
         rows = tuple((value,) for value in values)
         e = Exercise(features=("x",), names=NAMES[:7], rows=rows, labels=labels, k=self.k)
-        return e if 0 < len(missed(e)) < len(rows) else None
+        return e if 0 < len(missed(e)) <= 4 else None
 
     def question(self, e: Exercise) -> str:
         return sentences(LEFT_OUT, _("With k={k}, what is the accuracy?").format(k=e.k))
@@ -76,10 +80,9 @@ class LeaveOneOut(Kind):
     def working(self, e: Exercise) -> Working:
         rows = []
         for n, predicted in enumerate(predictions(e)):
-            _itself, *others = model_of(e).ranking(e.rows[n]).rows[: e.k + 1]
-            neighbours = ", ".join(e.names[other] for other in others)
+            names = ", ".join(e.names[other] for other in neighbours(e, n))
             result = Term("right") if predicted == e.labels[n] else Term("wrong")
-            rows.append([e.names[n], neighbours, predicted, e.labels[n], result])
+            rows.append([e.names[n], names, predicted, e.labels[n], result])
         yield table([ROW, Term("neighbours"), Term("predicted"), CLASS, Term("result")], rows)
         working = f"{len(rows) - len(missed(e))} / {len(rows)} = {LeaveOneOut.solve(self, e).typed}"
         yield Note(_("The accuracy is {working}.").format(working=working))
@@ -208,7 +211,7 @@ class ChooseK(Kind):
 
     def draw(self, random: Random) -> Exercise | None:
         ks = [1, *sorted(random.sample(range(3, 27, 2), 5))]
-        best, peak = random.randint(1, 5), random.randint(78, 90)
+        best, peak = random.randint(1, 4), random.randint(78, 90)
         falls = sorted(random.sample(range(1, 14), 5))
         by_nearness = sorted(range(6), key=lambda n: abs(n - best) + random.random() / 2)
         validation = [peak - [0, *falls][by_nearness.index(n)] for n in range(6)]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from random import Random
 
-from knn_repl.core import Vote
+from knn_repl.core import knn
 from knn_repl.language import Term, _
 from knn_repl.replies import Note
 from knn_repl.teaching.answers import TIE, Answer, Percentage, Slip, Votes, Word
@@ -14,6 +14,7 @@ from knn_repl.teaching.questions.exercise import (
     Kind,
     Working,
     around,
+    model_of,
     neighbour_table,
     scattered,
     short,
@@ -34,12 +35,18 @@ UPSIDE_DOWN = Term(
 )
 
 
-def wrong_ks(e: Exercise) -> Iterator[tuple[Vote, str]]:
+def wrong_ks(e: Exercise) -> Iterator[Slip]:
     """The votes of a student who takes too few or too many neighbours."""
-    yield vote_on(e, 1), ONLY_NEAREST
-    yield vote_on(e, len(e.rows)), EVERY_ROW
-    yield vote_on(e, e.k - 1), Term("That uses one neighbour too few.")
-    yield vote_on(e, e.k + 1), Term("That uses one neighbour too many.")
+    ranking = model_of(e).ranking(e.query)
+    labels, distances = [e.labels[n] for n in ranking.rows], ranking.distances.tolist()
+    for k, message in (
+        (1, ONLY_NEAREST),
+        (len(e.rows), EVERY_ROW),
+        (e.k - 1, Term("That uses one neighbour too few.")),
+        (e.k + 1, Term("That uses one neighbour too many.")),
+    ):
+        votes = knn.vote(labels, knn.shares(distances, k))
+        yield Slip({name: float(count) for name, count in votes.items()}, message)
 
 
 def on_a_line(random: Random, distances: list[int]) -> Exercise:
@@ -71,8 +78,7 @@ class Count(Kind):
         return sentences(*(str(text).format(k=e.k, name=e.focus) for text in self.asks))
 
     def solve(self, e: Exercise) -> Answer:
-        slips = [Slip(vote.votes, message) for vote, message in wrong_ks(e)]
-        return Votes(vote_on(e).votes, CLASSES, slips=slips)
+        return Votes(vote_on(e).votes, CLASSES, slips=list(wrong_ks(e)))
 
     def working(self, e: Exercise) -> Working:
         vote = vote_on(e)
@@ -81,15 +87,11 @@ class Count(Kind):
             yield Note(_("Two rows are equally far at the last place, so each has half a vote."))
         yield Note(_("The votes are {votes}.").format(votes=format_votes(vote.votes)))
         if tied := vote.tied or (vote.level_with and sorted([vote.winner, *vote.level_with])):
-            yield Note(
-                _("{names} have equal votes: a tie.").format(names=listing(tied, last="and"))
-            )
-        if vote.level_with:
-            yield Note(
-                _("Of these, {name} has the nearest row, so it wins.").format(name=vote.winner)
-            )
-        elif vote.winner:
-            yield Note(_("{name} has most votes, so it wins.").format(name=vote.winner))
+            yield Note(_("There is a tie between {names}.").format(names=listing(tied, last="and")))
+        if vote.winner:
+            by_votes = _("The class with most votes is {name}.")
+            by_rule = _("Of these, {name} has the nearest row, so it wins.")
+            yield Note((by_rule if tied else by_votes).format(name=vote.winner))
 
 
 class Predict(Count):
@@ -105,7 +107,7 @@ class Predict(Count):
     def solve(self, e: Exercise) -> Answer:
         vote = vote_on(e)
         outside = Term("That class has no row among the k nearest, so it gets no vote.")
-        slips = [Slip(vote_on(e, 1).winner, ONLY_NEAREST)]
+        slips = [Slip(e.labels[vote.neighbours[0]], ONLY_NEAREST)]
         slips += [Slip(name, outside) for name in CLASSES if name not in vote.votes]
         return Word(vote.winner, CLASSES, slips=slips)
 
@@ -175,7 +177,6 @@ class WeightedShare(Weighted):
 class SpotTie(Count):
     """A vote of four, which may or may not be a tie."""
 
-    traps = 1
     asks = (Term("With k={k}, which class has most votes, or is it a tie?"),)
     method = Term(
         "Count the votes of the k nearest rows. It is a tie if two classes share the top."
@@ -183,20 +184,21 @@ class SpotTie(Count):
 
     def draw(self, random: Random) -> Exercise | None:
         a, b, c = random.sample(CLASSES, 3)
-        near, far = ([a, a, b, b], [c, c]) if random.random() < 0.3 else ([a, a, b, c], [b, c])
-        return shuffled(random, scattered(random, 6, 1), random.sample(near, 4) + far)._replace(k=4)
+        third, last = (b, c) if random.random() < 0.3 else (c, b)  # two a and two b are a tie
+        labels = [b, *random.sample([a, a, third], 3), c, last]
+        return shuffled(random, scattered(random, 6, 1), labels)._replace(k=4)
 
     def solve(self, e: Exercise) -> Answer:
         vote = vote_on(e)
         equalled = Term("Another class has just as many votes, so neither wins.")
         no_tie = Term("One class has more votes than any other. A tie lower down does not matter.")
         slips = [*(Slip(name, equalled) for name in vote.tied), Slip(TIE, no_tie)]
-        slips.append(Slip(vote_on(e, 1).winner, ONLY_NEAREST))
+        slips.append(Slip(e.labels[vote.neighbours[0]], ONLY_NEAREST))
         return Word(vote.winner or TIE, [*CLASSES, TIE], slips=slips)
 
 
 class SettleTie(Count):
-    """A tie, and a rule that settles it."""
+    """A tie, and a rule that settles it. The nearest row of all is not in the tie."""
 
     traps = 2
     asks = (Term("In a tie, the tied class with the nearest row wins."), WHICH_CLASS)
@@ -204,7 +206,7 @@ class SettleTie(Count):
 
     def draw(self, random: Random) -> Exercise | None:
         a, b, c = random.sample(CLASSES, 3)
-        labels = [*random.sample([a, a, b, b, c], 5), c]
+        labels = [c, *random.sample([a, a, b, b], 4), c]
         return shuffled(random, scattered(random, 6, 1), labels)._replace(k=5, ties="nearest")
 
     def solve(self, e: Exercise) -> Answer:
