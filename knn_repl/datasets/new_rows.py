@@ -66,7 +66,7 @@ def read_new_rows(
 
 def true_classes(new: NewRows, dataset: Dataset) -> Truth:
     """Each row's class. A file that has none of the dataset's classes is refused."""
-    column = new.file.as_classes(_label(new, dataset))
+    column = new.file.as_words(_label(new, dataset))
     words, classes = column.words or [], dataset.classes
     codes, exact = _codes(words, classes), word_codes(words, classes)
     strangers = [word for word, code in zip(words, codes, strict=True) if code is None]

@@ -33,7 +33,7 @@ def name_key(name: str) -> str:
 
 def class_key(word: str) -> str:
     """A form in which `low.` is `low`, and `0.0` is `0`. 2.1 and 2.10 stay different."""
-    found = re.fullmatch(r"([-+]?\d+)\.0+|(.*[^.])\.", word)
+    found = "." in word and re.fullmatch(r"([-+]?\d+)\.0+|(.*[^.])\.", word)
     return found[1] or found[2] if found else word
 
 

@@ -91,8 +91,19 @@ def test_legacy_bytes_in_readable_text_are_not_called_binary():
 def test_a_cell_in_another_column_changes_nothing():
     assert load("stray-comma.csv", label="label").rows[:2, 0].tolist() == [1.125, 2.25]
     for other in ("1,5", "1.5", "abc"):
-        file = read(f"x\ty\tlabel\n1.125\t{other}\ta\n2.250\t{other}\tb\n")
+        file = read(f'x,y,label\n1.125,"{other}",a\n2.250,"{other}",b\n')
         assert file.columns[0].values.tolist() == [1.125, 2.25]
+    assert read("x\ty\n1.125\t1,5\n2.250\t\n").columns[0].values.tolist() == [1.125, 2.25]
+
+
+@pytest.mark.parametrize("content", ["x;y\n1.125;1,5\n2.250;\n", "x\ty\n1.125\t1,5\n2.250\t2,5\n"])
+def test_a_column_that_stays_unclear_is_refused(chat, content):
+    assert "'1.125' can be read in two ways" in refusal(chat, write(content))
+
+
+def test_a_comma_in_dollars_separates_thousands():
+    file = DataFile(Typed("table", "Age Loan Default\n25 $40,000 N\n48 $142,000 Y"))
+    assert file.columns[1].values.tolist() == [40000, 142000]
 
 
 def test_one_stray_cell_does_not_multiply_its_own_column():
@@ -127,7 +138,7 @@ def test_a_total_changes_no_guess():
 
 def test_classes_that_differ_only_in_form_are_one():
     assert summary("zero-point-zero.csv")["classes"] == {"0": 3, "1": 3}
-    assert read("x,y\n1,2.1\n2,2.10\n").as_classes(1).words == ["2.1", "2.10"]
+    assert read("x,y\n1,2.1\n2,2.10\n").as_words(1).words == ["2.1", "2.10"]
     chat = case("dot-train.csv")
     response = say(chat, "/evaluate file dot-test.csv k=1")
     assert response.data["evaluation"]["right"] == 2

@@ -61,9 +61,7 @@ class Column(NamedTuple):
         return self.mark or "."
 
 
-def word_column(
-    text: Coded, keep_case: bool | None, keep: Collection[str], classes: bool
-) -> Column:
+def word_column(text: Coded, keep_case: bool | None, keep: Collection[str]) -> Column:
     """Group a column's spellings into words. Words in `keep` are not missing values."""
     counts, tidied = np.bincount(text.codes).tolist(), list(map(tidy, text.spellings))
     missing = MISSING.difference(keep).intersection(tidied)
@@ -72,8 +70,7 @@ def word_column(
         keep_case = len(used) < 1000 and _case_has_meaning({fold(tidied[n], True) for n in used})
     groups: dict[str, list[int]] = defaultdict(list)
     for n in sorted(used, key=lambda n: (-counts[n], tidied[n])):
-        key = fold(tidied[n], keep_case)
-        groups[class_key(key) if classes else key].append(n)
+        groups[class_key(fold(tidied[n], keep_case))].append(n)
     by_word = dict(sorted((tidied[group[0]], group) for group in groups.values()))
     codes, merged = np.full(len(tidied), np.nan), {}
     for code, (word, group) in enumerate(by_word.items()):

@@ -1,6 +1,6 @@
 """A file's named columns. Every command that takes a file comes through here."""
 
-from collections.abc import Iterator
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -9,24 +9,15 @@ import numpy as np
 
 from knn_repl.core.arrays import Flags, Floats, Progress, no_progress
 from knn_repl.datasets.options import SEPARATORS, ReadOptions
-from knn_repl.datasets.reading import columns as kinds
-from knn_repl.datasets.reading.columns import Column
+from knn_repl.datasets.reading.columns import ASKED, Column, matrix, unit_of, word_column
 from knn_repl.datasets.reading.formats import open_source
 from knn_repl.datasets.reading.inputs import Input, codec_of
 from knn_repl.datasets.reading.layout import find_layout
-from knn_repl.datasets.reading.numbers import (
-    FORMS,
-    MISSING,
-    Ambiguous,
-    decimal_mark,
-    is_missing,
-    is_number,
-    parse_number,
-)
-from knn_repl.datasets.reading.rows import Coded, Rows
-from knn_repl.datasets.reading.totals import total_lines
+from knn_repl.datasets.reading.numbers import MISSING, is_number
+from knn_repl.datasets.reading.rows import Rows
+from knn_repl.datasets.reading.values import Values
 from knn_repl.datasets.spelling import find, tidy
-from knn_repl.language import Term, _, ngettext
+from knn_repl.language import _, ngettext
 from knn_repl.refusal import Refusal
 from knn_repl.wording import listing
 
@@ -53,18 +44,20 @@ class DataFile:
     def __init__(
         self, what: Input, options: ReadOptions = GUESS_EVERYTHING, progress: Progress = no_progress
     ) -> None:
-        self._source = source = open_source(what, options)
-        self._layout = layout = find_layout(source)
-        self._rows = Rows(source, layout)
-        self.origin, self.name, self.options = what, source.name, source.options
-        self.path, self.has_header = what if isinstance(what, Path) else None, bool(layout.header)
+        source = open_source(what, options)
+        layout = find_layout(source)
+        self.name, self.options, self.has_header = source.name, source.options, bool(layout.header)
+        self.path = what if isinstance(what, Path) else None
         self.sep = layout.dialect.sep if source.form.kind in ("text", "typed", "orange") else ""
         named = {sep: name for name, sep in SEPARATORS.items()}.get(self.sep[:1], self.sep)
         self.form = source.form._replace(separator=named or None)
-        self._points_are_usual = self.sep != ";" and options.hints.mark != ","
-        self._read(progress)
-        self.lines, self.broken = self._rows.lines, dict(sorted(self._rows.broken.items()))
-        self.passed_over, self.doubled = sorted(self._rows.passed_over), sorted(self._rows.doubled)
+        self._source, self._rows = source, (rows := Rows(source, layout))
+        self._values = Values(source, rows, self.sep or ",", progress)
+        if not len(rows.lines):
+            message = _("{name} has no rows below its first line. Add some, or give header=no.")
+            raise Refusal(message.format(name=self.name))
+        self.lines, self.broken = rows.lines, dict(sorted(rows.broken.items()))
+        self.passed_over, self.doubled = sorted(rows.passed_over), sorted(rows.doubled)
         header = [" ".join(tidy(name).split()) for name in layout.header] + [""] * layout.width
         self._places = self._without_margins(header)
         self.headings = [header[place] for place in self._places]  # empty where there is none
@@ -79,24 +72,22 @@ class DataFile:
         """Every column, as what it seems to hold."""
         return [self._column(column) for column in range(len(self.names))]
 
-    def as_words(self, column: int, classes: bool = False) -> Column:
+    def as_words(self, column: int) -> Column:
         """A column as words, whatever it looks like: 01 and 1.10 stay as they are."""
-        options = self.options
-        return kinds.word_column(self._text(column), options.keep_case, options.keep, classes)
+        text = self._values.text(self._places[column])
+        return word_column(text, self.options.keep_case, self.options.keep)
 
-    def as_classes(self, column: int) -> Column:
-        """Like as_words, but `low.` is also `low`, and `0.0` is `0`."""
-        return self.as_words(column, classes=True)
+    as_classes = as_words
 
     def as_numbers(self, column: int, usual_mark: str = "") -> Column:
         """A column as numbers. `usual_mark` settles what its cells leave unclear."""
-        found = self._numbers(column, usual_mark, force=True)
+        found = self._values.numbers(self._places[column], True, usual_mark)
         assert found
         return found
 
     def matrix(self, columns: list[int], keep: Flags | None = None) -> Floats:
         """The kept rows of some columns, in the memory order that suits the search."""
-        return kinds.matrix([self.columns[column] for column in columns], keep)
+        return matrix([self.columns[column] for column in columns], keep)
 
     def verbatim(self, columns: list[int] | None = None) -> list[list[str]]:
         """Each column's cells as they were written."""
@@ -107,8 +98,8 @@ class DataFile:
         """Which rows have a question mark or nothing in a column."""
         if not self.columns[column].has_missing:
             return np.zeros(len(self.lines), bool)
-        codes, spellings = self._text(column)
-        asked: Flags = np.array([tidy(cell) in kinds.ASKED for cell in spellings])[codes]
+        codes, spellings = self._values.text(self._places[column])
+        asked: Flags = np.array([tidy(cell) in ASKED for cell in spellings])[codes]
         return asked & ~self.is_broken()
 
     def is_broken(self) -> Flags:
@@ -117,7 +108,7 @@ class DataFile:
 
     def first_cells(self, column: int) -> list[str]:
         """A column's first cells, as written."""
-        return self._sample(self._places[column])
+        return self._values.sample(self._places[column])
 
     def first_non_number(self, column: int) -> str | None:
         """For a column of words that are mostly numbers, the first that is not one."""
@@ -127,7 +118,7 @@ class DataFile:
 
     def unit(self, column: int) -> str:
         """What follows the numbers in a column, such as kg or %."""
-        return kinds.unit_of(self.first_cells(column)).strip()
+        return unit_of(self.first_cells(column)).strip()
 
     def same_content(self, other: "DataFile") -> bool:
         """Whether two files hold the same text."""
@@ -135,134 +126,64 @@ class DataFile:
 
     def notes(self) -> list[str]:
         """What every command that reads the file should say about it."""
-        fields = {"name": self.name, "encoding": self.form.encoding, "column": self.names[-1]}
-        found = [text.format(lines=listing(at, 6), **fields) for text, at in self._notes()]
-        return [*self._source.notes, *found]
-
-    def _notes(self) -> Iterator[tuple[str, list[int]]]:
-        if self.form.guessed:
-            yield _("{name} was read as {encoding}. If its words look wrong, give encoding=."), []
-        if lines := self.passed_over:
-            n = len(lines)
-            yield (
-                ngettext(
-                    "Passed over line {lines} of {name}.", "Passed over lines {lines} of {name}.", n
-                ),
-                lines,
-            )
-        if self.doubled:
-            yield _("Read doubled tabs as one on these lines of {name}: {lines}."), self.doubled
-        if self.has_header and not self.headings[-1]:
-            yield _("The last column of {name} has no name, so it is called {column}."), []
-        if {".", ","} <= {mark for place, mark in self._marks.items() if all(self._sample(place))}:
-            yield _("{name} has decimal points and decimal commas. decimal= chooses one."), []
+        guessed = _("{name} was read as {encoding}. If its words look wrong, give encoding=.")
+        n = len(self.passed_over)
+        passed = ngettext(
+            "Passed over line {at} of {name}.", "Passed over lines {at} of {name}.", n
+        )
+        doubled = _("Read doubled tabs as one on these lines of {name}: {at}.")
+        nameless = _("The last column of {name} has no name, so it is called {column}.")
+        notes = {
+            guessed.format(name=self.name, encoding=self.form.encoding): self.form.guessed,
+            passed.format(name=self.name, at=listing(self.passed_over, 6)): self.passed_over,
+            doubled.format(name=self.name, at=listing(self.doubled, 6)): self.doubled,
+            nameless.format(name=self.name, column=self.names[-1]): not self.headings[-1]
+            and self.has_header,
+        }
+        return [*self._source.notes, *(note for note, applies in notes.items() if applies)]
 
     def plain_csv(self, columns: list[int]) -> PlainCsv | None:
         """How any other CSV reader gets the same columns; None if they needed tidying."""
-        layout, rows, sep = self._layout, self._rows, self.sep.encode()
+        rows, layout, sep = self._rows, self._rows.layout, self.sep.encode()
         marks = {self.columns[c].mark for c in columns} - {""}
-        if self.form.kind != "text" or self.form.packed or self.options.keep or len(marks) > 1:
+        special = (
+            self.form.kind != "text" or self.form.packed or self.options.keep or len(marks) > 1
+        )
+        ragged = self.broken or self.passed_over or rows.ragged or layout.first_line > 2
+        padding = (b" " + sep, sep + b" ", b"\n ", b" \n")
+        if special or ragged or b" " in sep or any(part in rows.data for part in padding):
             return None
-        if (
-            self.broken
-            or self.passed_over
-            or rows.ragged
-            or layout.first_line > 1 + self.has_header
-        ):
-            return None
-        untidy = (b" " + sep, sep + b" ", b"\n ", b" \n")
-        if b" " in sep or layout.dialect.quote != '"' or any(part in rows.data for part in untidy):
-            return None
-        if "，".encode() in self._source.data or not all(map(self._is_plain, columns)):
+        other_marks = layout.dialect.quote != '"' or "，".encode() in self._source.data
+        if other_marks or not all(map(self._is_plain, columns)):
             return None
         encoding, places = codec_of(self.form.encoding), [self._places[c] for c in columns]
         decimal = max(marks, default=".")
         return PlainCsv(self.sep, encoding, layout.header, layout.first_line, places, decimal)
 
     def _is_plain(self, column: int) -> bool:
-        found = self.columns[column]
-        if self._places[column] in self._plain and not found.words and not found.has_missing:
+        found, place = self.columns[column], self._places[column]
+        if place in self._values.plain and not found.words and not found.has_missing:
             return True
-        written = set(self._text(column).spellings) - MISSING
-        if found.words:
-            return written <= set(self.as_classes(column).words or ())
-        bare = set("0123456789+-eE" + found.decimal)
-        return all(set(cell) <= bare and FORMS[found.decimal].fullmatch(cell) for cell in written)
-
-    def _read(self, progress: Progress) -> None:
-        """Columns of plain numbers go straight into arrays. All others are first read as text."""
-        rows, places = self._rows, range(self._layout.width)
-        self._marks = {p: mark for p in places if (mark := self._plain_mark(p)) is not None}
-        marks = {p: mark or "." * self._points_are_usual for p, mark in self._marks.items()}
-        labels = [p for p in (0, places[-1]) if len(set(self._sample(p))) <= 10]
-        texts = [place for place in places if place not in marks or place in labels]
-        numbers, self._texts = rows.read(marks, texts, progress)
-        if not len(rows.lines):
-            message = _("{name} has no rows below its first line. Add some, or give header=no.")
-            raise Refusal(message.format(name=self.name))
-        if totals := total_lines(rows, numbers, self._texts):
-            rows.broken |= dict.fromkeys(totals, Term("a total, not an example"))
-            numbers, self._texts = rows.read(marks, texts, progress)
-        self._plain = {
-            p: own for p, own in numbers.items() if own.dtype.kind != "f" or np.inf not in own
-        }
-        if again := [p for p in numbers if p not in self._plain and p not in self._texts]:
-            self._texts |= rows.read({}, again, progress)[1]
-
-    def _plain_mark(self, place: int) -> str | None:
-        """The decimal mark of a column that begins with plain numbers; None for any other."""
-        cells = [cell for cell in dict.fromkeys(self._sample(place)) if not is_missing(cell)]
-        plain = [cell for cell in cells if cell[-1].isdigit() and is_number(cell)]
-        if place in self._source.words or 2 * len(plain) <= len(cells):
-            return None
-        mark = self.options.decimal or decimal_mark(plain, ",", usual="unclear")
-        return mark if mark != "unclear" else "." if self._points_are_usual else None
-
-    def _sample(self, place: int) -> list[str]:
-        return [row[place] for row in self._layout.sample if place < len(row) <= self._layout.width]
-
-    def _text(self, column: int) -> Coded:
-        if (place := self._places[column]) not in self._texts:
-            self._texts |= self._rows.read({}, [place])[1]
-        return self._texts[place]
+        written = set(self._values.text(place).spellings) - MISSING
+        number = re.compile(rf"-?[0-9]*[{found.decimal}]?[0-9]+([eE][-+]?[0-9]+)?")
+        return written <= set(found.words) if found.words else all(map(number.fullmatch, written))
 
     def _without_margins(self, header: list[str]) -> list[int]:
         """Less the nameless, empty columns at either side, or between all the others."""
-        places = range(self._layout.width)
-        real = [p for p in places if header[p] or p in self._plain or any(self._texts[p].spellings)]
+        places, values = range(self._rows.layout.width), self._values
+        real = [
+            p for p in places if header[p] or p in values.plain or any(values.text(p).spellings)
+        ]
         if not real or (self.options.hints.new_rows and not self.has_header and self.sep != "|"):
             return list(places)
         doubled = len(real) > 2 and real == list(range(real[0], real[-1] + 1, 2))
         return real if doubled else list(range(real[0], real[-1] + 1))
 
     def _column(self, column: int) -> Column:
-        if column in self._as_numbers:
-            return self.as_numbers(column)
-        numbers = None if column in self._as_words else self._numbers(column, "", force=False)
-        return numbers or self.as_words(column)
-
-    def _numbers(self, column: int, usual_mark: str, force: bool) -> Column | None:
-        if (place := self._places[column]) in self._plain:
-            return Column(self._plain[place], None, self._marks[place])
-        codes, given = self._text(column)
-        given = kinds.without_unit(given)
-        if not force and len(given) > 200 and not any(map(is_number, given[:: len(given) // 200])):
-            return None  # this look spares reading a million names as numbers
-        try:
-            mark = self.options.decimal or decimal_mark(given, self.sep or ",", usual_mark)
-        except Ambiguous as error:
-            if not force and not kinds.number_column(Coded(codes, given), ".", force):
-                return None
-            cell = error.args[0]
-            line = self.lines[np.argmax(codes == given.index(cell))]
-            point, comma = (f"{parse_number(cell, mark):.15g}" for mark in ".,")
-            raise Refusal(
-                _(
-                    "{name}, line {line}: '{cell}' can be read in two ways. "
-                    "Give decimal=point for {point}, or decimal=comma for {comma}."
-                ).format(name=self.name, line=line, cell=cell, point=point, comma=comma)
-            ) from None
-        return kinds.number_column(Coded(codes, given), mark, force)
+        force = column in self._as_numbers
+        if column in self._as_words and not force:
+            return self.as_words(column)
+        return self._values.numbers(self._places[column], force) or self.as_words(column)
 
 
 def unique_names(given: list[str]) -> list[str]:

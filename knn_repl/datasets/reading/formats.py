@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -73,7 +74,7 @@ def _from_typed(what: Typed, options: ReadOptions) -> Source:
     names = NAME_BEFORE_NUMBERS.findall(text)
     if not re.search(r'[;|\t"]|\D,|,\D', text) and len({name.count(" ") for name in names}) > 1:
         text = NAME_BEFORE_NUMBERS.sub(r'"\1"', text)
-    return _from_text(what.name, text, Form("typed"), options)
+    return _from_text(what.name, text.encode(errors="replace"), Form("typed"), options)
 
 
 def _from_file(path: Path, options: ReadOptions) -> Source:
@@ -94,8 +95,9 @@ def _from_file(path: Path, options: ReadOptions) -> Source:
         raise Refusal(message.format(name=name))
     check_lines(name, data)
     text, encoding, guessed = decode(name, data, options.encoding, options.hints.encoding)
-    del data  # a big file should not be held three times over
-    return _from_text(name, text, Form("text", encoding, guessed, packed=packed), options)
+    data = data if encoding == "UTF-8" else text.encode(errors="replace")
+    del text  # a big file should not be held twice
+    return _from_text(name, data, Form("text", encoding, guessed, packed=packed), options)
 
 
 def _is_workbook(data: bytes) -> bool:
@@ -104,27 +106,26 @@ def _is_workbook(data: bytes) -> bool:
 
 
 def _refuse_foreign(name: str, data: bytes) -> None:
-    start = data[:3000].removeprefix(b"\xef\xbb\xbf")
     for kind, pattern in FOREIGN.items():
-        if re.match(pattern, start, re.DOTALL) and not _is_workbook(data):
+        if re.match(pattern, data[:3000], re.DOTALL) and not _is_workbook(data):
             message = _("{name} is in the {kind} format, which cannot be read. Save it as CSV.")
             raise Refusal(message.format(name=name, kind=kind))
 
 
-def _from_text(name: str, text: str, form: Form, options: ReadOptions) -> Source:
-    start, text = text[:4000], text.rstrip("\x1a")
-    _refuse_foreign(name, start.encode(errors="replace"))
-    if len(re.findall(r"[\x00-\x06\x0e-\x1a\x1c-\x1f]", start)) > max(2, len(start) / 25):
+def _from_text(name: str, data: bytes, form: Form, options: ReadOptions) -> Source:
+    data = data.removeprefix(BOM_UTF8).rstrip(b"\x1a")
+    _refuse_foreign(name, start := data[:4000])
+    if len(re.findall(rb"[\x00-\x06\x0e-\x1a\x1c-\x1f]", start)) > max(2, len(start) / 25):
         message = _(
             "{name} is binary or in an unknown encoding. Save it as CSV, or give encoding=."
         )
         raise Refusal(message.format(name=name))
-    if not text or text.isspace():
+    if not data or data.isspace():
         raise Refusal(_("{name} is empty. Choose a file that has rows in it.").format(name=name))
-    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-    if re.search(r"(?i)\n[ \t]*@attribute\s", "\n" + text[:500_000]):
-        return _from_arff(name, text, form._replace(kind="arff"), options)
-    data = (text if text.endswith("\n") else text + "\n").encode(errors="replace")
+    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+    if re.search(rb"(?i)\n[ \t]*@attribute\s", b"\n" + data[:500_000]):
+        return _from_arff(name, data.decode(), form._replace(kind="arff"), options)
+    data = data if data.endswith(b"\n") else data + b"\n"
     return _with_orange_header(Source(name, data, form, options))
 
 

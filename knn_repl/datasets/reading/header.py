@@ -21,7 +21,7 @@ RULE = re.compile(r"```\w*|sep=.?|(?=.*(---|===|:-|-:))[-=+|: ]+")
 
 def filled(row: Row) -> Row:
     """The cells that are not empty."""
-    return [cell for cell in row if cell.strip()]
+    return list(filter(str.strip, row))
 
 
 def trimmed(row: Row) -> Row:

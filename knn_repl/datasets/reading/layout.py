@@ -117,9 +117,9 @@ def _guess_separator(head: bytes, quote: str, usual: str) -> str:
         if any(word[-1] in ",;" and is_number(word[:-1]) for word in last_words):  # as in 1, 2, A
             return max(agreeing, key=lambda sep: agreeing[sep] * (sep in ",;"))
         return best if 3 * agreeing[best] > len(tables[best]) else ","
-    inside_numbers = all(is_number(word) for word in last_words if "," in word)  # as in 5,1 3,5 A
+    commas = [word for word in last_words if "," in word]  # inside numbers, as in 5,1 3,5 A
     spaced = best == "," and agreeing.get(" ", -1) == agreeing.get(",")
-    return " " if spaced and inside_numbers else best
+    return " " if spaced and all(word[-1] != "," and is_number(word) for word in commas) else best
 
 
 def _lined_up(header: Row, sample: list[Row], width: int, quoted: bool) -> Row:

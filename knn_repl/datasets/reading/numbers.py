@@ -58,37 +58,23 @@ def is_missing(cell: str) -> bool:
     return cell.strip().lower() in MISSING_NUMBER
 
 
-class Ambiguous(Exception):
-    """A column's numbers could use either decimal mark. The argument is a cell that shows it."""
+def decimal_mark(cells: Iterable[str]) -> tuple[str, list[str]]:
+    """The mark that a column's cells prove, or ""; and the cells that have two readings.
 
-
-def decimal_mark(cells: Iterable[str], sep: str, usual: str = "") -> str:
-    """The mark that a column's own cells prove, else the usual one, else the separator's.
-
-    1,5 proves a comma, but 1,500 does not. If no cell has a mark, the result is empty.
+    1,5 proves a comma and $1,500 a point, but 1,500 proves nothing.
     """
-    cells, lead, unclear = list(cells), 0, []
-    for cell in [cell for cell in cells if "." in cell or "," in cell]:
+    lead, unclear = 0, []
+    for cell in (cell for cell in cells if "." in cell or "," in cell):
         point, comma = parse_number(cell, "."), parse_number(cell, ",")
-        lead += (point is not None) - (comma is not None)
-        unclear += [cell] if None not in (point, comma) and point != comma else []
+        if point is None or comma is None:
+            lead += (point is not None) - (comma is not None)
+        elif "," in cell and re.search("[$£¥₩원元円]", cell):
+            lead += 1
+        elif point != comma:
+            unclear.append(cell)
         if abs(lead) > 20 or len(unclear) > 2000:
             break
-    proven = "" if not lead else "." if lead > 0 else ","
-    one_stray = abs(lead) == 1 and len(unclear) > 2 and proven not in unclear[0]
-    if not unclear or (proven and not one_stray):
-        return proven
-    return usual or _likely_mark(cells, unclear, sep)
-
-
-def _likely_mark(cells: list[str], unclear: list[str], sep: str) -> str:
-    used, other = ",." if "," in unclear[0] else ".,"
-    bare = any(re.fullmatch(r"\D*[1-9]\d\d?\D*", cell) for cell in cells)
-    round_ones = sum(bool(re.search(r"00\D*$", cell)) for cell in unclear)
-    if sep == "," or (used == "." and sep != ";" and not (bare and round_ones > 1)):
-        return "."
-    if bare and round_ones > 1:  # whoever writes 300 without decimals does not write 1.2 as 1.200
-        return other
-    if sep == ";" and used == "," and not bare and round_ones < len(unclear):
-        return ","
-    raise Ambiguous(unclear[0])
+    mark = "." if lead > 0 else ","
+    # One stray cell must not turn all the others into thousands.
+    stray = abs(lead) == 1 and len(unclear) > 2 and mark not in unclear[0]
+    return "" if stray or not lead else mark, unclear

@@ -1,3 +1,0 @@
-"""Moved to reading.numbers."""
-
-from knn_repl.datasets.reading.numbers import *  # noqa: F403
