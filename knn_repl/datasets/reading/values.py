@@ -70,7 +70,13 @@ class Values:
             return None
         mark, unclear = decimal_mark(plain)
         mark = self.source.options.decimal or mark
-        return mark if mark or not unclear else "." if self.sep == "," else None
+        if mark or not unclear:
+            return mark
+        return (
+            None
+            if self.source.options.hints.mark == ","
+            else self._likely_mark(unclear[0], plain) or None
+        )
 
     def _likely_mark(self, cell: str, cells: list[str]) -> str:
         """For a column of cells like 1.234: what goes with the separator, or "" to ask the user.
