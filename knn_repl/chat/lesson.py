@@ -16,10 +16,10 @@ from knn_repl.datasets.reading.numbers import parse_number
 from knn_repl.files import Files, checksum
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Heading, Note, Question, Record, Replies, Reply, Score, Tip, type_of
+from knn_repl.replies import Heading, Note, Question, Record, Replies, Reply, Tip, type_of
 from knn_repl.teaching import progress
 from knn_repl.teaching.lessons.facts import facts_of
-from knn_repl.teaching.lessons.player import Move, Player, begin
+from knn_repl.teaching.lessons.player import Move, Player, Score, begin
 from knn_repl.teaching.lessons.script import Lesson
 from knn_repl.teaching.lessons.situation import Snapshot
 

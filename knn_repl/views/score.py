@@ -1,7 +1,7 @@
 """The end of a lesson."""
 
 from knn_repl.language import _
-from knn_repl.replies import Score
+from knn_repl.teaching.lessons.player import Score
 from knn_repl.views.lines import Lines, prose
 
 

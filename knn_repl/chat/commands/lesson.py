@@ -38,9 +38,8 @@ def lesson(chat: Context, arguments: Arguments) -> Replies:
     if not arguments.words:
         yield from _list(chat)
     elif typed.lower() == "stop":
-        yield from _activity(chat).stop(chat)
-        chat.activity = None
-        chat.drop_query()
+        _activity(chat)
+        yield from chat.end_activity()
     elif typed.lower() == "again":
         if not isinstance(chat.activity, RunningLesson):
             raise _no_lesson()
@@ -53,8 +52,8 @@ def lesson(chat: Context, arguments: Arguments) -> Replies:
             name += f" data={data}" if name in built_in_lessons() else ""
         elif name not in built_in_lessons():
             rehearse(chosen, chat)  # better to fail now than half way through
-        if chat.activity and not isinstance(chat.activity, RunningLesson):
-            yield from chat.activity.stop(chat)
+        if chat.activity:
+            yield from chat.end_activity()
         yield from start(chat, chosen, name, bool(switch(arguments.options, "restart")))
 
 
@@ -96,7 +95,7 @@ def _find(chat: Context, typed: str) -> tuple[str, Path]:
 
 
 def _on_other_data(chat: Context, lesson: Lesson, data: str) -> Lesson:
-    lesson = lesson._replace(data=data)
+    lesson = lesson._replace(data=data, about=Term("The dataset is {name}.", name=data))
     try:
         rehearse(lesson, chat)
     except StepFault as fault:

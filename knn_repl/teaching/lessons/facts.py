@@ -26,9 +26,17 @@ def facts_of(replies: Sequence[Reply]) -> Record:
         else:
             facts |= as_record(reply)
         if type_of(reply) == "evaluation":
-            named = [{"name": name, **own} for name, own in facts["classes"].items()]
-            facts["by_size"] = sorted(named, key=lambda own: -own["rows"])
+            facts["by_size"] = _classes_by_size(facts["classes"], facts["confusion"])
     return facts
+
+
+def _classes_by_size(scores: Record, confusion: Record) -> list[Record]:
+    """A test's classes, largest first, each with its figures from the confusion matrix."""
+    return [
+        {"name": name, "found": confusion.get(name, {}).get(name, 0), **scores[name]}
+        | {"predicted": sum(counts.get(name, 0) for counts in confusion.values())}
+        for name in sorted(scores, key=lambda name: -scores[name]["rows"])
+    ]
 
 
 def look_up(path: str, facts: Record) -> Any:

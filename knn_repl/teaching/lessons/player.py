@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from knn_repl.language import _, own_text
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Heading, Note, Reply, Score, Tip
+from knn_repl.replies import Heading, Note, Reply, Tip
 from knn_repl.teaching.answers import Answer
 from knn_repl.teaching.lessons.facts import facts_of, holds
 from knn_repl.teaching.lessons.quiz import answer_to
@@ -17,6 +17,16 @@ from knn_repl.wording import listing, sentences
 Move = tuple["Player", list[Reply]]
 RIGHT, WRONG, SKIP = "/right", "/wrong", "/skip"  # moves as they are saved, in any language
 LOADING = ("/load", "/table")
+
+
+class Score(NamedTuple):
+    """How a lesson went."""
+
+    lesson: str
+    right: int  # at the first try
+    total: int
+    finished: bool
+    recap: list[str]
 
 
 class StepFault(Refusal):
@@ -223,7 +233,8 @@ class Player(NamedTuple):
 def begin(lesson: Lesson, name: str, typist: Typist) -> Move:
     """Load the lesson's data, and play up to the first step that needs the student."""
     try:
-        situation = Situation(typist, {"dataset": lesson.data}).after([f"/load {lesson.data}"])[0]
+        situation = Situation(typist, {"dataset": lesson.data, "about": lesson.about})
+        situation = situation.after([f"/load {lesson.data}"])[0]
         if situation.snapshot.loading:
             message = _("{data} needs a label. Add label= to it, or give it a card.")
             raise Refusal(message.format(data=lesson.data))

@@ -12,8 +12,8 @@ from knn_repl.wording import clipped
 FORMATS = (1, 2)
 BUILT_IN = DATA / "lessons"
 LESSON_KEYS = {
-    "format": int, "title": str, "data": str, "recap": list, "practise": list, "next": str,
-    "step": list,
+    "format": int, "title": str, "data": str, "about": str, "recap": list, "practise": list,
+    "next": str, "step": list,
 }  # fmt: skip
 TEXTS = ("text", "ask", "after")
 LISTS = ("setup", "claims", "show", "only", "hide", "lines", "goal", "hints")
@@ -79,6 +79,7 @@ class Lesson(NamedTuple):
     path: Path
     title: str
     data: str
+    about: str  # introduces the data
     recap: list[str]
     practise: list[str]
     next: str
@@ -126,6 +127,7 @@ def read_lesson(path: Path) -> Lesson:
         path,
         _paragraph(given["title"], text),
         given["data"],
+        _paragraph(given.get("about", ""), text),
         [_paragraph(point, text) for point in given.get("recap", [])],
         given.get("practise", []),
         given.get("next", ""),

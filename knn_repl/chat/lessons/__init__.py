@@ -1,1 +1,0 @@
-"""Moved to teaching/lessons/ and chat/lesson.py."""

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from knn_repl.chat.lesson import rehearse
-
-__all__ = ["rehearse"]
