@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.analysis.method_words import phrase
-from knn_repl.analysis.model import unusual_weights
+from knn_repl.analysis.model import Model, unusual_weights
 from knn_repl.analysis.splitting import Method, Split
-from knn_repl.core import TIE, Classifier, Model, Regressor, evaluation
+from knn_repl.core import TIE, Classifier, Regressor, evaluation
 from knn_repl.core.arrays import Floats, Ints, Progress, no_progress
 from knn_repl.datasets.dataset import Dataset
 from knn_repl.replies import Record
@@ -84,7 +83,7 @@ class ClassOutcome(NamedTuple):
         classes = self._classes(truth)
         recalls = [own["recall"] for own in classes.values() if own["rows"]]
         return Evaluation(
-            method=phrase(split.method),
+            method=split.description,
             k=self.k,
             settings=settings_of(split.dataset, self.model),
             right=right,
@@ -145,7 +144,7 @@ class NumberOutcome(NamedTuple):
         split, truth = self.split, self.split.plan.truth.astype(float)
         means = evaluation.baseline_estimates(self.model, split.plan)
         return RegressionReport(
-            phrase(split.method),
+            split.description,
             self.k,
             settings_of(split.dataset, self.model),
             len(truth),
@@ -170,7 +169,6 @@ def run_test(model: Model, split: Split, k: int, progress: Progress = no_progres
     model = split.without_reserved(model)
     if isinstance(model, Regressor):
         return NumberOutcome(split, model, k, evaluation.estimates(model, split.plan, k, progress))
-    assert isinstance(model, Classifier)
     return ClassOutcome(split, model, k, evaluation.verdicts(model, split.plan, k, progress))
 
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.core import TIE, Classifier, Model, Regressor, splits
+from knn_repl.analysis.model import Model
+from knn_repl.core import TIE, Regressor, splits
 from knn_repl.core.arrays import Ints, Progress, no_progress
 from knn_repl.datasets.new_rows import NewRows
 from knn_repl.language import Term
@@ -38,9 +39,9 @@ def predict(model: Model, new: NewRows, k: int, progress: Progress = no_progress
     tallies: list[dict[str, float]] = []
     queries = model.fill(new.queries[usable] if new.problems else new.queries)
     statuses: list[str] = [OK] * count
-    if len(usable) and isinstance(model, Regressor):
+    if isinstance(model, Regressor):
         answers[usable] = model.predict(queries, k, progress)
-    elif len(usable) and isinstance(model, Classifier):
+    else:
         winners, tallies, tally_of[usable] = model.tally(queries, k, progress)
         answers[usable] = np.array([*model.classes, None], object)[winners]  # TIE picks the last
         for row in usable[winners == TIE].tolist():

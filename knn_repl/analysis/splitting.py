@@ -6,7 +6,8 @@ from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from knn_repl.core import Model, evaluation, splits
+from knn_repl.analysis.model import Model
+from knn_repl.core import evaluation, splits
 from knn_repl.core.arrays import Floats, Ints
 from knn_repl.datasets.dataset import Dataset
 from knn_repl.datasets.new_rows import NewRows, true_classes, true_values
@@ -15,7 +16,18 @@ from knn_repl.language import Term, _, ngettext
 from knn_repl.refusal import Refusal
 from knn_repl.wording import listing
 
-METHODS = ("cv", "holdout", "shuffle", "first", "last", "loo", "train", "file")
+# Translators: each is the {method} of sentences such as "Tested on {method}."
+DESCRIPTIONS = {
+    "cv": Term("{folds}-fold cross-validation (seed {seed})"),
+    "holdout": Term("a random {rows} (seed {seed}), trained on the other {trained:,}"),
+    "shuffle": Term("{rows} after a shuffle (seed {seed}), trained on the other {trained:,}"),
+    "first": Term("the first {rows}, trained on the other {trained:,}"),
+    "last": Term("the last {rows}, trained on the other {trained:,}"),
+    "loo": Term("leave-one-out"),
+    "train": Term("the training rows themselves"),
+    "file": Term("the rows of {file}"),
+}
+METHODS = tuple(DESCRIPTIONS)
 NO_ROWS = np.empty(0, int)
 
 
@@ -41,6 +53,13 @@ class Split(NamedTuple):
     warnings: list[str]
     reserved: Ints = NO_ROWS  # rows kept for a final test; the plan counts only the others
     names: Sequence[str] = ()  # of tested rows from another file
+
+    @property
+    def description(self) -> Term:
+        """The method in words."""
+        count = self.method["tested"]
+        rows = Term("1 row") if count == 1 else Term("{n:,} rows", n=count)
+        return Term(DESCRIPTIONS[self.method["name"]].message, rows=rows, **self.method)
 
     def without_reserved(self, model: Model) -> Model:
         """The model that the plan is about."""

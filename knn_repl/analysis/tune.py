@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_repl.analysis.evaluate import evaluate, settings_of
-from knn_repl.analysis.method_words import phrase
+from knn_repl.analysis.model import Model
 from knn_repl.analysis.splitting import Method, Split
-from knn_repl.core import Classifier, Model, Regressor, evaluation, splits
+from knn_repl.core import Regressor, evaluation, splits
 from knn_repl.core.arrays import Floats, Progress, no_progress, part_of
 from knn_repl.core.rules import CHOICES
 from knn_repl.replies import Record
@@ -76,7 +76,7 @@ def tune(
     ):
         score[f"training_{measure}"] = own[measure]
     settings, method = settings_of(split.dataset, model), split.method
-    return Tuning(phrase(method), settings, best_k, len(split.lines), scores, method, measure)
+    return Tuning(split.description, settings, best_k, len(split.lines), scores, method, measure)
 
 
 def rank_settings(
@@ -132,7 +132,6 @@ def _scores(
     if isinstance(model, Regressor):
         errors, best_k = evaluation.errors_by_k(model, plan, ks, progress)
         return [{"k": k, **own._asdict()} for k, own in zip(ks, errors, strict=True)], best_k
-    assert isinstance(model, Classifier)
     found = evaluation.accuracies(model, plan, ks, progress)
     names = ("right", "wrong", "tied", "accuracy")
     rows = zip(ks, *(getattr(found, name).tolist() for name in names), strict=True)

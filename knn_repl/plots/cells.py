@@ -42,7 +42,9 @@ def _markers(legend: list[str]) -> list[str]:
     """Each class's first letter, or its last, if those all differ."""
     for end in (0, -1):
         letters = [name[end].lower() for name in legend]
-        if len(set(letters)) == len(legend) and all(c.isascii() and c.isalnum() for c in letters):
+        if 1 < len(set(letters)) == len(legend) and all(
+            c.isascii() and c.isalnum() for c in letters
+        ):
             return letters
     return list(MARKERS)
 

@@ -104,7 +104,10 @@ def _panel(panel: Panel, looks: list[cells.Look], width: int, height: int) -> It
         styled = zip(grid.styles[row].tolist(), grid.text[row].tolist(), strict=True)
         runs = groupby(styled, key=lambda cell: cell[0])
         yield [("", edge), *((style, "".join(cell[1] for cell in run)) for style, run in runs)]
-    ticks = panel.x.ticks(drawn // (4 if panel.x.words else 2 if panel.true_shape else 8))
+    apart = 4 if panel.x.words else 8
+    if panel.true_shape:  # as many labels as have room, so that values can be read off
+        apart = 1 + max(map(width_of, panel.x.ticks(drawn // 2).values()), default=1)
+    ticks = panel.x.ticks(drawn // apart)
     yield from ([("", " " * margin + line)] for line in _x_axis(panel.x, ticks, drawn))
 
 

@@ -65,7 +65,7 @@ def scatter(subject: Subject, features: list[int]) -> Scene:
     if subject.near and any(panel.star is None for panel in panels):
         notes.append(_("The query has no star where its value is unknown."))
     one_group = dataset.is_regression and not banded
-    legend = [dataset.label_name] if one_group else groups_of(dataset).legend
+    legend = [_("rows")] if one_group else groups_of(dataset).legend
     return Scene(_title(subject), legend, panels, notes, banded=banded)
 
 

@@ -3,11 +3,9 @@
 import numpy as np
 
 from knn_repl.analysis.evaluate import Evaluation
-from knn_repl.analysis.method_words import tested_on, validated_on
 from knn_repl.analysis.tune import Tuning
 from knn_repl.language import _
 from knn_repl.plots.scene import Matrix, Panel, Scene, number_axis
-from knn_repl.wording import sentences
 
 MOST_TRUE, MOST_OTHERS = 20, 5  # classes in a confusion table
 
@@ -30,7 +28,13 @@ def error_curves(name: str, tuning: Tuning) -> Scene:
     )
     title, best = _("{name}: error against k"), _("best k, {k}").format(k=tuning.best_k)
     legend = [_("training"), _("validation")]
-    return Scene(title.format(name=name), legend, [panel], [validated_on(tuning.split)], best)
+    return Scene(
+        title.format(name=name),
+        legend,
+        [panel],
+        [_("Validated on {method}.").format(method=tuning.method)],
+        best,
+    )
 
 
 def confusion(name: str, test: Evaluation) -> Matrix:
@@ -44,11 +48,8 @@ def confusion(name: str, test: Evaluation) -> Matrix:
         [cells[true].get(guess, 0) for guess in columns] + [ties.get(true, 0)] * bool(ties)
         for true in rows
     ]
-    score = _("{name}: accuracy {share:.1%} with k={k}.")
-    capped = _("The {n} largest classes are drawn.") if len(rows) < len(cells) else ""
-    title = sentences(
-        score.format(name=name, share=test.accuracy, k=test.k),
-        tested_on(test.split),
-        capped.format(n=len(rows)),
-    )
+    title = _("{name}: {share:.1%} right with k={k}, on {method}")
+    if len(rows) < len(cells):
+        title = _("{name}: {share:.1%} right with k={k}, on {method} (the {n} largest classes)")
+    title = title.format(name=name, share=test.accuracy, k=test.k, method=test.method, n=len(rows))
     return Matrix(title, rows, columns + [_("(tie)")] * bool(ties), np.array(counts))

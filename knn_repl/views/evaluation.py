@@ -1,7 +1,8 @@
 """The report of a classifier's test."""
 
+import math
+
 from knn_repl.analysis.evaluate import Evaluation
-from knn_repl.analysis.method_words import tested_on
 from knn_repl.core.rules import Rules
 from knn_repl.language import _
 from knn_repl.replies import Record
@@ -19,7 +20,7 @@ def show(test: Evaluation, width: int) -> Lines:
         names = sorted(names, key=lambda name: -test.classes[name]["rows"])[:MOST_CLASSES]
     counts = _("{right:,} right, {wrong:,} wrong, {tied:,} tied, of {total:,}.")
     parts = {
-        "method": prose(tested_on(test.split), width),
+        "method": prose(_("Tested on {method}.").format(method=test.method), width),
         "settings": settings_lines(test.settings, width, test.k),
         "counts": prose(counts.format(**test._asdict()), width, "verdict"),
         **{name: prose(sentence, width) for name, sentence in _figures(test).items()},
@@ -55,8 +56,11 @@ def _figures(test: Evaluation) -> dict[str, str]:
     accuracy = _("Accuracy {share:.1%} (95% interval {low:.1%} to {high:.1%}).")
     error = _("Error rate {share:.1%} ({low:.1%} to {high:.1%}).")
     baseline = _("Baseline {share:.1%}: always guess the commonest class, {name}.")
+    its_rows = test.classes.get(test.commonest, {"rows": 0})["rows"]
+    if not math.isclose(test.baseline, its_rows / test.total):
+        baseline = _("Baseline {share:.1%}: guess any of the equally common classes.")
     balanced = _("Balanced accuracy {share:.1%}: the mean of the classes' recall.")
-    ties = _("Ties count as random guesses.") if test.tied else ""
+    ties = _("A tie of two counts as half right.") if test.tied else ""
     return {
         "accuracy": sentences(accuracy.format(share=test.accuracy, low=low, high=high), ties),
         "error": error.format(share=1 - test.accuracy, low=1 - high, high=1 - low),

@@ -29,6 +29,6 @@ def show(test: FinalTest, width: int) -> Lines:
             test.total,
         )
     score = message.format(k=test.k, n=test.total, **fields)
-    ties = _("Ties count as random guesses.") if test.score.get("tied") else ""
+    ties = _("A tie of two counts as half right.") if test.score.get("tied") else ""
     yield from prose(sentences(score, ties, _("This is the score to report.")), width)
     yield from settings_lines(test.settings, width, test.k)

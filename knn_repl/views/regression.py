@@ -1,7 +1,6 @@
 """The report of a regressor's test."""
 
 from knn_repl.analysis.evaluate import RegressionReport
-from knn_repl.analysis.method_words import tested_on
 from knn_repl.language import _
 from knn_repl.replies import Record
 from knn_repl.views.evaluation import chosen, settings_lines
@@ -21,7 +20,7 @@ def show(test: RegressionReport, width: int) -> Lines:
     )
     baseline = _("Baseline, always guessing the training mean: MAE {mae}, RMSE {rmse}.")
     parts = {
-        "method": prose(tested_on(test.split), width),
+        "method": prose(_("Tested on {method}.").format(method=test.method), width),
         "settings": settings_lines(test.settings, width, test.k),
         "mae": prose(mae.format(**own), width, "verdict"),
         "rmse": prose(rmse.format(**own), width),

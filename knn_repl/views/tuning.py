@@ -1,6 +1,5 @@
 """The score of every k."""
 
-from knn_repl.analysis.method_words import validated_on
 from knn_repl.analysis.tune import Tuning
 from knn_repl.language import _
 from knn_repl.replies import Record
@@ -15,7 +14,7 @@ MOST_ROWS = 50
 
 def show(tuning: Tuning, width: int) -> Lines:
     """Training and validation side by side, and the winner."""
-    method = prose(validated_on(tuning.split), width)
+    method = prose(_("Validated on {method}.").format(method=tuning.method), width)
     settings = settings_lines(tuning.settings, width)
     yield from chosen({"method": method, "settings": settings}, tuning.parts)
     yield from _table(tuning, width)

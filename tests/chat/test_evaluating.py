@@ -251,6 +251,11 @@ def test_a_report_on_three_classes_leaves_room_on_the_screen(cars):
     assert len(text_lines(report, 80)) == 2
 
 
+def test_equally_common_classes_share_the_baseline():
+    text = say(on_a_line("1A 2A 3B"), "/evaluate first 1").text
+    assert "Baseline 50.0%: guess any of the equally common classes." in text
+
+
 def test_mistakes_have_names_beside_their_lines():
     chat = loaded("name,x,label\nAnn,1,A\nBo,2,A\nCy,4,B\nDi,9,B\n", "name=name")
     (row,) = tables(say(chat, "/evaluate loo k=1", "/mistakes"))["mistakes"]

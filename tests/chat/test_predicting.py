@@ -75,6 +75,12 @@ def test_regression_writes_estimates():
     assert predictions(chat, "x\n8\n")[0][0]["prediction"] == 90
 
 
+@pytest.mark.parametrize("role", ["label", "target"])
+def test_a_file_with_no_usable_row_still_comes_back(role):
+    rows = predictions(loaded("x,y\n1,10\n2,20\n", f"{role}=y"), "x,id\n?,a\n")[0]
+    assert [row["prediction"] for row in rows] == [""]
+
+
 def test_a_data_frame_can_be_asked_and_tested():
     chat = on_a_line("1A 3B")
     chat.chat.files.variables = {"df": pd.DataFrame({"x": [0.5, 4], "label": ["A", "A"]})}

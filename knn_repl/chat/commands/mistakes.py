@@ -1,7 +1,6 @@
 """/mistakes: the rows that the last test got wrong."""
 
 from knn_repl.analysis.evaluate import ClassOutcome, NumberOutcome, Outcome
-from knn_repl.analysis.method_words import tested_on
 from knn_repl.chat.arguments import Arguments
 from knn_repl.chat.command import SHOW, command, rows_to_show
 from knn_repl.chat.context import Context
@@ -9,7 +8,7 @@ from knn_repl.language import Term, _, ngettext
 from knn_repl.plots.thumbnails import thumbnails
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Drawing, Note, Replies, Table, Tip
-from knn_repl.wording import format_value, sentences
+from knn_repl.wording import format_value
 
 TIED = Term("(tie)")
 USUAL_ROWS, USUAL_ERRORS, USUAL_PICTURES = 30, 10, 8
@@ -36,10 +35,10 @@ def mistakes(chat: Context, arguments: Arguments) -> Replies:
         yield Note(_("The last test had no mistakes."))
         return
     if isinstance(outcome, ClassOutcome):
-        heading, usual = _("Wrong or tied with k={k}."), USUAL_ROWS
+        heading, usual = _("Wrong or tied with k={k}, tested on {method}:"), USUAL_ROWS
     else:
-        heading, usual = _("The largest errors with k={k}."), USUAL_ERRORS
-    caption = sentences(heading.format(k=outcome.k), tested_on(split.method))
+        heading, usual = _("The largest errors with k={k}, tested on {method}:"), USUAL_ERRORS
+    caption = heading.format(k=outcome.k, method=split.description)
     drawn = bool(split.dataset.picture_width) and chat.abridged
     shown = failed[: rows_to_show(chat, arguments, len(failed), USUAL_PICTURES if drawn else usual)]
     hidden = len(failed) - len(shown)
