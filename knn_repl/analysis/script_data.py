@@ -9,8 +9,9 @@ from knn_repl.datasets.dataset import Dataset
 from knn_repl.datasets.reading.datafile import PlainCsv
 from knn_repl.datasets.reading.inputs import Frame, Typed
 from knn_repl.datasets.reading.numbers import MISSING
+from knn_repl.datasets.selection import OTHER_CLASS
 from knn_repl.datasets.spelling import position
-from knn_repl.language import _, own_text
+from knn_repl.language import _
 from knn_repl.wording import wrapped
 
 
@@ -34,18 +35,22 @@ def reading(dataset: Dataset, with_rows: bool) -> list[str]:
 
 def _plain_csv(dataset: Dataset) -> PlainCsv | None:
     """How pandas reads the file, if it gets the same rows, classes and numbers."""
-    spellings, options = (
-        dataset.label_column.spellings,
-        dataset.origin.read | {**dataset.origin.options},
-    )
-    if (spellings and spellings.merged) or "classes" in options or "keep" in options:
+    columns = _columns(dataset)
+    by_class = dataset.classes or dataset.class_column != dataset.label
+    spellings = dataset.file.as_words(dataset.class_column).spellings if by_class else None
+    if spellings and spellings.merged:
         return None
     # Some versions of pandas read only a number's first 17 digits, leading zeros included.
     if any(
         0 < own.high - own.low < 1e-9 * max(1, abs(own.high) / 1000) for own in dataset.features
     ):
         return None
-    return dataset.file.plain_csv([*(own.column for own in dataset.features), dataset.label])
+    return dataset.file.plain_csv(columns)
+
+
+def _columns(dataset: Dataset) -> list[int]:
+    features = (own.column for own in dataset.features)
+    return list(dict.fromkeys([*features, dataset.label, dataset.class_column]))
 
 
 def _written_out(dataset: Dataset) -> list[str]:
@@ -57,7 +62,8 @@ def _written_out(dataset: Dataset) -> list[str]:
 
 
 def _with_pandas(dataset: Dataset, plain: PlainCsv) -> list[str]:
-    names = [*dataset.names, dataset.label_name]
+    columns, class_name = _columns(dataset), dataset.origin.columns[dataset.class_column]
+    names = [dataset.origin.columns[column] for column in columns]
     by_place = dict(sorted(zip(plain.places, names, strict=True)))
     options = ["path", *[f"sep={plain.sep!r}"] * (plain.sep != ",")]
     options += [f"encoding={plain.encoding!r}"] * (plain.encoding != "utf-8")
@@ -65,29 +71,34 @@ def _with_pandas(dataset: Dataset, plain: PlainCsv) -> list[str]:
     if plain.first_line != 2 or any(plain.header[p : p + 1] != [by_place[p]] for p in by_place):
         options += [f"skiprows={plain.first_line - 1}", "header=None"]
         options += [f"usecols={list(by_place)}", f"names={list(by_place.values())}"]
-    text = [own.name for own in dataset.features if own.words] + names[-1:] * bool(dataset.classes)
+    text = [own.name for own in dataset.features if own.words]
+    text += [class_name] * (bool(dataset.classes) or dataset.class_column != dataset.label)
     options += [f"dtype={{{', '.join(f'{name!r}: str' for name in text)}}}"] * bool(text)
     options += ["keep_default_na=False"]
-    columns = [*(own.column for own in dataset.features), dataset.label]
     lacks_values = any(dataset.file.columns[column].has_missing for column in columns)
     options += [f"na_values={sorted(MISSING)}"] * lacks_values
     if dataset.missing == "fill":
         drop = "data = data.dropna(subset=[label]).dropna(subset=features, how='all')"
     else:
         drop = "data = data.dropna(subset=[*features, label])"
-    return listed("data = pd.read_csv(", options, ")") + [drop] * bool(dataset.left_out)
+    lines = listed("data = pd.read_csv(", options, ")")
+    if OTHER_CLASS in dataset.left_out:
+        column = dataset.file.as_words(dataset.class_column)
+        codes = set(column.values[dataset.file.lines.searchsorted(dataset.lines)].tolist())
+        kept = [word for code, word in enumerate(column.words or []) if code in codes]
+        lines.append(f"data = data[data[{class_name!r}].isin({kept!r})]")
+    return lines + [drop] * bool(dataset.left_out.keys() - {OTHER_CLASS})
 
 
 def _with_knn_repl(dataset: Dataset, what: str) -> list[str]:
     origin = dataset.origin
-    options = {key: origin.options[key] for key in ("classes", "label") if key in origin.options}
-    if "classes" not in options:
-        options = {}
-    options |= origin.read
+    options = origin.read
+    if classes := origin.options.get("classes"):
+        options |= {"classes": classes, "label": _reference(dataset.class_column, dataset)}
     options["target" if dataset.is_regression else "label"] = _reference(dataset.label, dataset)
     options["features"] = ",".join(_reference(own.column, dataset) for own in dataset.features)
     options["missing"] = dataset.missing
-    arguments = [what, *(f"{key}={own_text(value)!r}" for key, value in options.items())]
+    arguments = [what, *(f"{key}={value!r}" for key, value in options.items())]
     return [
         *comment(_("pandas may read this file differently, so knn_repl reads it.")),
         *listed("table = load(", arguments, ")"),

@@ -26,7 +26,8 @@ class DatasetSummary(NamedTuple):
     names: str  # the column that names the rows
     ignored: dict[str, str]
     left_out: dict[str, Record]  # by reason: `rows`, and the first few `lines`
-    questions: list[str]  # the first few rows without a label
+    questions: list[str]  # the first few rows whose label is ? or empty
+    first_question: str  # what to type to answer it
     incomplete: list[str]  # the features whose missing values keep rows out
     vanished: list[str]  # the classes that have no row left for that reason
     filled: dict[str, Record]  # by feature: how many `rows` take which `value`
@@ -58,6 +59,7 @@ def summarise(dataset: Dataset, weights: dict[str, float], scale: str, k: int) -
             for why, lines in dataset.left_out.items()
         },
         questions=[dataset.title(line) for line in dataset.questions[:FIRST_FEW]],
+        first_question="".join(map(dataset.reference, dataset.questions[:1])),
         incomplete=incomplete,
         vanished=vanished,
         filled=_filled(dataset),
@@ -85,7 +87,7 @@ def _lost_by_skipping(dataset: Dataset) -> tuple[list[str], list[str]]:
     lacking = [
         dataset.names[n] for n in np.flatnonzero(np.isnan(dataset.rows_on(lines)).any(axis=0))
     ]
-    words, kept = dataset.origin.words(answers.words or []), set(dataset.classes)
+    words, kept = dataset.origin.words(dataset.label, answers.words), set(dataset.classes)
     lost = set(answers.values[dataset.file.lines.searchsorted(lines)].tolist())
     return lacking, [word for code, word in enumerate(words) if code in lost and word not in kept]
 
@@ -104,6 +106,7 @@ def _filled(dataset: Dataset) -> dict[str, Record]:
 
 def _reading(dataset: Dataset) -> Record:
     return {
+        "kind": dataset.file.form.kind,
         "encoding": dataset.file.form.encoding,
         "sheet": dataset.file.form.sheet,
         "separator": dataset.file.form.separator,

@@ -27,7 +27,7 @@ KIND_NEEDED = {
 CARD_KEYS = {
     "title": str, "credit": str, "generated": bool, "order": int, "file": str, "label": str,
     "target": str, "k": int, "scale": str, "missing": str, "picture_width": int,
-    "features": dict, "classes": dict, "read": dict,
+    "coded": bool, "features": dict, "classes": dict, "read": dict,
 }  # fmt: skip
 FEATURE_KEYS = {"prompt": str, "unit": str, "weight": float}
 NEEDS_NO_TRANSLATION = re.compile(r"r\d+c\d+|[-\d.%]*|NA")  # pixels, numbers and missing values
@@ -56,9 +56,14 @@ class Card(NamedTuple):
     scale: str = "minmax"
     missing: str = "fill"
     picture_width: int = 0  # if the features are the pixels of a picture, row by row
+    coded: bool = False  # the columns that the card does not name hold codes, not English
     features: Mapping[str, FeatureCard] = {}
     classes: Mapping[str, str] = {}  # what the verdict says for each class
     read: Mapping[str, str] = {}  # options as for /load
+
+    def translates(self, column: str) -> bool:
+        """Whether a column of a built-in table shows its name and words in the user's language."""
+        return not self.coded or column in (*self.features, self.label)
 
 
 def translatable(text: str) -> str:
@@ -79,7 +84,9 @@ def card_texts() -> list[str]:
     for name, card in built_in_cards().items():
         texts += [card.title, card.credit, *card.classes.values()]
         texts += [text for own in card.features.values() for text in (own.prompt, own.unit)]
-        texts += re.split("[,\n]", (DATA / f"{name}.csv").read_text(encoding="utf-8"))
+        lines = (DATA / f"{name}.csv").read_text(encoding="utf-8").splitlines()
+        for column, *cells in zip(*(line.split(",") for line in lines), strict=True):
+            texts += [column, *cells] if card.translates(column) else []
     return [text for text in dict.fromkeys(texts) if not NEEDS_NO_TRANSLATION.fullmatch(text)]
 
 

@@ -62,6 +62,7 @@ class Dataset(NamedTuple):
     origin: Origin
     label: int  # the column to predict
     label_column: Column
+    class_column: int  # what classes= chose by: the label, or another column in regression
     features: list[Feature]
     rows: Floats  # (rows, features); NaN where the model is to fill in a missing value
     labels: Ints  # positions in `classes`
@@ -182,7 +183,15 @@ class Dataset(NamedTuple):
 
     def find_line(self, text: str) -> int:
         """The line of the voting row or the question that a user gave by its line or name."""
-        return self.row_names.find(text, self.lines, self.left_out)
+        return self.find_lines(text)[0]
+
+    def find_lines(self, *texts: str) -> list[int]:
+        """The same for several rows. Their bare numbers are all names, or else all lines."""
+        return self.row_names.find(texts, self.lines, self.left_out)
+
+    def reference(self, line: int) -> str:
+        """What to type to take a row as the query, such as `row 6` or `row Obs 5`."""
+        return self.row_names.reference(int(line))
 
     def with_features(self, columns: list[int]) -> "Dataset":
         """The same table, measured in other columns."""
@@ -199,7 +208,9 @@ def load(path: str | Path | Any, **options: str) -> Dataset:
     if origin.label is None:
         message = _("Name the label with label=: one of {columns}.")
         raise Refusal(message.format(columns=listing(origin.columns)))
-    return build_dataset(origin, origin.label, options.get("missing", "skip"))
+    return build_dataset(
+        origin, origin.label, "fill" if options.get("missing") == "fill" else "skip"
+    )
 
 
 def build_dataset(origin: Origin, label: int, missing: str) -> Dataset:
@@ -217,10 +228,11 @@ def build_dataset(origin: Origin, label: int, missing: str) -> Dataset:
         origin=origin,
         label=label,
         label_column=answers,
+        class_column=class_column,
         features=_features(origin, roles.features, rows),
         rows=rows,
         labels=labels,
-        classes=origin.words(classes),
+        classes=origin.words(label, classes),
         targets=nothing if answers.words else known,
         lines=file.lines[keep],
         row_names=RowNames(origin, roles.names),
@@ -243,6 +255,6 @@ def _features(origin: Origin, chosen: list[int], rows: Floats) -> list[Feature]:
         if np.isnan(low):
             message = _("{name} has no values in the rows that are left. Leave it out.")
             raise Refusal(message.format(name=clipped(name)))
-        card, words = origin.cards.get(column, FeatureCard()), words and origin.words(words)
+        card, words = origin.cards.get(column, FeatureCard()), words and origin.words(column, words)
         features.append(Feature(name, column, words, card, float(low), float(high)))
     return features

@@ -57,9 +57,11 @@ class Origin(NamedTuple):
         """Whether regression was asked for. An option counts before the card."""
         return "target" in self.options or (bool(self.card.target) and "label" not in self.options)
 
-    def words(self, words: list[str]) -> list[str]:
-        """A column's words. Those of a built-in table show in the user's language."""
-        return list(map(translatable, words)) if self.built_in else words
+    def words(self, column: int, words: list[str] | None) -> list[str]:
+        """Some words of a column. Those of a built-in table show in the user's language."""
+        if self.built_in and self.card.translates(self.file.names[column]):
+            return list(map(translatable, words or []))
+        return words or []
 
 
 def open_table(source: Source, given: Mapping[str, str], report: Progress = no_progress) -> Origin:
@@ -78,7 +80,8 @@ def open_table(source: Source, given: Mapping[str, str], report: Progress = no_p
         )
         raise Refusal(message.format(name=file.name))
     origin = Origin(source, given, card, file, file.names)
-    return _with_card(_with_options(origin._replace(columns=origin.words(file.names))))
+    columns = [origin.words(column, [name])[0] for column, name in enumerate(file.names)]
+    return _with_card(_with_options(origin._replace(columns=columns)))
 
 
 def reopen(origin: Origin, given: Mapping[str, str], report: Progress = no_progress) -> Origin:

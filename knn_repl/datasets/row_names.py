@@ -1,11 +1,13 @@
 """The rows' names, and how to find a row by its line or its name."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from knn_repl.core.arrays import Ints
 from knn_repl.datasets.opening import Origin
+from knn_repl.datasets.reading.inputs import Typed
 from knn_repl.datasets.reading.numbers import is_number, parse_number
 from knn_repl.datasets.selection import QUESTION
 from knn_repl.datasets.spelling import fold, word_codes
@@ -18,10 +20,12 @@ class RowNames:
     """One column of a table, used as names. With no column, rows go only by their lines."""
 
     def __init__(self, origin: Origin, column: int | None) -> None:
-        self.lines = origin.file.lines
+        self.lines, self.typed = origin.file.lines, isinstance(origin.source, Typed)
         self.header = "" if column is None else origin.columns[column]
         self.values = np.empty(0) if column is None else origin.file.columns[column].values
-        self.words = [] if column is None else origin.words(origin.file.columns[column].words or [])
+        self.words = (
+            [] if column is None else origin.words(column, origin.file.columns[column].words)
+        )
 
     def cell(self, line: int) -> str:
         """What the column holds on a line."""
@@ -34,11 +38,35 @@ class RowNames:
         cell = self.cell(line)
         return f"{self.header} {cell}" if is_number(cell) else cell
 
-    def find(self, text: str, voting: Ints, left_out: Mapping[str, Ints]) -> int:
-        """A number is a line, if a row is on that line. Anything else is a name."""
-        text = text.strip()
-        is_line = text.isdecimal() and len(text) < 10 and int(text) in self.lines
-        found = [int(text)] if is_line else self._lines_named(text)
+    def reference(self, line: int) -> str:
+        """What to type to take a row as the query: by its name, if that is short and its own."""
+        name = self.name(line)
+        if 0 < len(name) <= 20 and re.fullmatch(r"[\w .#-]+", name) and self._named(name) == [line]:
+            return f"row {name}"
+        return f"line {line}" if self._numbers_are_names([str(line)]) else f"row {line}"
+
+    def find(self, texts: Sequence[str], voting: Ints, left_out: Mapping[str, Ints]) -> list[int]:
+        """The lines of rows that were given by name, by a bare number, or as `line 6`."""
+        texts = [text.strip() for text in texts]
+        by_name, lines = self._numbers_are_names(texts), []
+        for text in texts:
+            number = re.fullmatch(r"(?i)(line *)?(\d{1,9})", text)
+            if number and (number[1] or not by_name):
+                found = [int(number[2])] * (int(number[2]) in self.lines)
+            else:
+                found = self._named(text)
+            lines.append(self._only(text, found, voting, left_out))
+        return lines
+
+    def _numbers_are_names(self, texts: Sequence[str]) -> bool:
+        """Bare numbers are all names or all lines. In a file, a single one is a line first."""
+        numbers = [text for text in texts if text.isdecimal() and len(text) < 10]
+        if not all(map(self._named, numbers)):
+            return False
+        return self.typed or len(texts) > 1 or not all(int(n) in self.lines for n in numbers)
+
+    def _only(self, text: str, found: list[int], voting: Ints, left_out: Mapping[str, Ints]) -> int:
+        """The one line among those found whose row votes or is a question."""
         if not found:
             raise self._no_such_row(text, voting)
         reasons = {n: why for why, own in left_out.items() for n in own[np.isin(own, found)]}
@@ -51,7 +79,7 @@ class RowNames:
             raise Refusal(message.format(name=clipped(text), lines=listing(usable)))
         return usable[0]
 
-    def _lines_named(self, text: str) -> list[int]:
+    def _named(self, text: str) -> list[int]:
         if not self.header:
             return []
         for name in (text, fold(text).removeprefix(fold(self.header).rstrip(".")).lstrip(". ")):

@@ -42,11 +42,11 @@ def read_label(origin: Origin, label: int) -> Column:
             "{name} holds words such as '{word}', and only a number can be estimated. "
             "Give label= to predict it as a class."
         )
-        word = next(word for word in origin.words(column.words) if not is_number(word))
+        word = next(word for word in origin.words(label, column.words) if not is_number(word))
         raise Refusal(message.format(name=name, word=clipped(word, 20)))
     if not column.words and (origin.has_target or guesses.is_measurement(column)):
         return column
-    column = origin.file.as_classes(label)
+    column = origin.file.as_words(label)
     if len(column.words or []) > MOST_CLASSES:
         message = _(
             "{name} has over {n:,} different values, so it looks like an id, not classes. "
@@ -62,14 +62,15 @@ def choose_classes(origin: Origin, label: int, answers: Column) -> tuple[int, Fl
     if typed is None:
         return label, np.zeros(len(answers.values), bool)
     column = label if answers.words else _class_column(origin, typed)
-    classes = origin.file.as_classes(column)
-    known = origin.words(classes.words or [])
+    classes = origin.file.as_words(column)
+    known = origin.words(column, classes.words)
     wanted = [typed] if typed in known else names(typed) or [typed]
     codes = word_codes(wanted, known)
     if None in codes:
         name = wanted[codes.index(None)]
         raise suggest(_("There is no class '{name}'.").format(name=clipped(name)), name, known)
-    return column, ~np.isin(classes.values, np.array(codes)) & ~np.isnan(classes.values)
+    questions = np.isnan(classes.values) & np.isnan(answers.values)
+    return column, ~np.isin(classes.values, np.array(codes)) & ~questions
 
 
 def _class_column(origin: Origin, typed: str) -> int:
@@ -77,7 +78,8 @@ def _class_column(origin: Origin, typed: str) -> int:
     if origin.has_target and "label" in origin.options:
         return find(origin.options["label"], origin.columns)
     for number, column in enumerate(origin.file.columns):
-        if any(c is not None for c in word_codes(names(typed), origin.words(column.words or []))):
+        codes = word_codes(names(typed), origin.words(number, column.words))
+        if any(code is not None for code in codes):
             return number
     own = position(origin.card.label or "", origin.columns)
     return guesses.label_candidates(origin.file)[0] if own is None else own

@@ -4,7 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from knn_repl.analysis.summary import DatasetSummary, class_list
-from knn_repl.datasets.selection import BROKEN, INCOMPLETE, NO_LABEL, OTHER_CLASS, QUESTION
+from knn_repl.datasets.selection import (
+    BROKEN,
+    INCOMPLETE,
+    NO_LABEL,
+    OTHER_CLASS,
+    QUESTION,
+    ROW_NAMES,
+)
 from knn_repl.language import Term, _, ngettext
 from knn_repl.replies import Record
 from knn_repl.views.lines import Lines, prose
@@ -25,6 +32,7 @@ def show(summary: DatasetSummary, width: int) -> Lines:
         _source(summary),
         *(_targets(summary, summary.target) if summary.target else [_classes(summary)]),
         _features(summary),
+        summary.names and _("The rows are named by {column}.").format(column=summary.names),
         _other_columns(summary),
         _filled(summary),
         *(_left_out(summary, reason) for reason in summary.left_out),
@@ -35,8 +43,10 @@ def show(summary: DatasetSummary, width: int) -> Lines:
 
 
 def _source(summary: DatasetSummary) -> str:
-    if summary.reading:
-        return _reading(summary.name, summary.reading)
+    if reading := summary.reading:
+        as_expected = reading["header"] and reading["decimal"] == "point"
+        in_sight = reading["kind"] in ("typed", "frame")
+        return "" if in_sight and as_expected else _reading(summary.name, reading)
     if summary.credit or summary.generated:
         credit = summary.credit or _("generated sample")
         return _("{name}: {credit}.").format(name=summary.name, credit=credit)
@@ -46,6 +56,7 @@ def _source(summary: DatasetSummary) -> str:
 def _reading(name: str, reading: Record) -> str:
     separator = reading["separator"]
     facts = [
+        {"arff": "Weka ARFF", "orange": "Orange"}.get(reading["kind"]),
         reading["encoding"],
         reading["sheet"] and _("sheet {name}").format(name=reading["sheet"]),
         separator and SEPARATED.get(separator, _("separated by {mark}").format(mark=separator)),
@@ -93,7 +104,8 @@ def _features(summary: DatasetSummary) -> str:
 def _other_columns(summary: DatasetSummary) -> str:
     by_reason = defaultdict(list)
     for name, reason in summary.ignored.items():
-        by_reason[reason].append(name)
+        if name != summary.names or reason != ROW_NAMES:
+            by_reason[reason].append(name)
     if not by_reason:
         return ""
     groups = "; ".join(f"{listing(names, 4)} ({reason})" for reason, names in by_reason.items())
@@ -122,9 +134,9 @@ def _left_out(summary: DatasetSummary, reason: str) -> str:
     if reason == QUESTION:
         message = ngettext(
             "{n:,} row has no {label}, so it is a question and does not vote: {lines}. "
-            "Type row {first} to answer it.",
+            "Type {command} to answer it.",
             "{n:,} rows have no {label}, so they are questions and do not vote: {lines}. "
-            "Type row {first} to answer the first.",
+            "Type {command} to answer the first.",
             n,
         )
     elif reason == OTHER_CLASS:
@@ -139,19 +151,18 @@ def _left_out(summary: DatasetSummary, reason: str) -> str:
             "{n:,} rows left out, not a row of the table: lines {lines}.",
             n,
         )
-    elif reason == NO_LABEL:
+    elif reason == NO_LABEL and not summary.target:
         message = ngettext(
             "{n:,} row left out, no label: line {lines}.",
             "{n:,} rows left out, no label: lines {lines}.",
             n,
         )
-    elif reason == INCOMPLETE:
+    elif reason in (INCOMPLETE, NO_LABEL):
         message = ngettext(
             "{n:,} row left out, missing {columns}: line {lines}.",
             "{n:,} rows left out, missing {columns}: lines {lines}.",
             n,
         )
-        message = sentences(message, _("/set missing fill keeps such rows."))
     else:
         message = ngettext(
             "{n:,} row left out, no values: line {lines}.",
@@ -160,8 +171,12 @@ def _left_out(summary: DatasetSummary, reason: str) -> str:
         )
     where = listing(summary.questions if reason == QUESTION else lines)
     where = _("{items} and more").format(items=where) if n > len(lines) else where
-    columns = listing(summary.incomplete, 4, "or")
-    return message.format(n=n, lines=where, first=lines[0], label=summary.label, columns=columns)
+    if reason == INCOMPLETE:
+        message = sentences(message, _("/set missing fill keeps such rows."))
+    columns = listing(summary.incomplete if reason == INCOMPLETE else [summary.label], 4, "or")
+    return message.format(
+        n=n, lines=where, command=summary.first_question, label=summary.label, columns=columns
+    )
 
 
 def _vanished(summary: DatasetSummary) -> str:

@@ -171,11 +171,13 @@ def test_a_picture_needs_no_list_of_features(chat):
 
 
 def test_only_built_in_texts_are_translated(chat):
-    say(chat, "cars1985", "/features hp make")
+    say(chat, "penguins", "/features body_mass_g island")
     dataset, texts = chat.chat.state.dataset, card_texts()
     own = [*dataset.names, *dataset.classes, *dataset.features[1].words, dataset.origin.card.title]
     assert all(isinstance(text, Term) and text in texts for text in own)
-    assert not {"r1c1", "7", ""} & set(texts)
+    assert not {"r1c1", "7", "", "audi"} & set(texts)
+    say(chat, "/load cars1985 features=hp,make")
+    assert [isinstance(name, Term) for name in chat.chat.state.dataset.names] == [True, False]
     mine = load(DATA / "cars.csv")
     assert not any(
         isinstance(t, Term) for t in [*mine.names, *mine.classes, mine.origin.card.title]

@@ -90,6 +90,9 @@ def test_a_huge_offset_does_not_hide_the_gaps():
 @pytest.mark.parametrize("options", ["label=kind classes=p,q", "target=size label=kind classes=q"])
 def test_only_some_classes(options):
     assert_agrees(loaded(mixed_table(), f"{options} features=x,y"), "2 2", "3")
+    assert "from knn_repl" not in Path("script.py").read_text(encoding="utf-8")
+    untidy = mixed_table().replace(",q,", ",Q,", 1)
+    assert_agrees(loaded(untidy, f"{options} features=x,y"), "2 2", "3")
 
 
 def test_a_typed_table_stands_in_its_script(chat):

@@ -51,7 +51,8 @@ def test_the_textbook_exercise_from_a_file():
 def test_a_question_row_does_not_vote_and_is_answered(chat):
     response = say(chat, "/table label=Y", *TYPED, "7 0 0 0 ?", "")
     assert response.data["dataset"]["questions"] == ["Obs 7 (line 8)"]
-    assert "does not vote" in flat(response)
+    assert "does not vote: Obs 7 (line 8). Type row Obs 7 to answer it." in flat(response)
+    assert "The rows are named by Obs." in response.text
     found = verdict(chat, "row Obs 7", "6")
     assert (found["votes"], found["truth"]) == ({"Red": 4, "Green": 2}, None)
     assert tables(say(chat, "/rows 8-8"))["rows"] == [
@@ -67,9 +68,18 @@ def test_a_question_in_regression(chat):
 def test_rows_are_found_by_line_or_name(chat):
     say(chat, "/table label=Y", *TYPED, "")
     dataset = chat.chat.state.dataset
-    assert [dataset.find_line(text) for text in ("6", "Obs 5", "obs5", "1")] == [6, 6, 6, 2]
+    assert [dataset.find_line(text) for text in ("line 6", "Obs 5", "obs5", "5", "7")] == [
+        6
+    ] * 4 + [7]
+    assert (dataset.find_lines("1", "2"), dataset.find_lines("2", "7")) == ([2, 3], [2, 7])
     assert dataset.title(6) == "Obs 5 (line 6)"
     assert "or a name such as Obs 1" in refusal(chat, "row Obs 9")
+
+
+def test_in_a_file_one_bare_number_is_a_line():
+    dataset = loaded("".join(",".join(row) + "\n" for row in CELLS)).chat.state.dataset
+    assert [dataset.find_line(text) for text in ("5", "Obs 5", "1")] == [5, 6, 2]
+    assert dataset.find_lines("1", "2") == [2, 3]
 
 
 def test_names_that_are_words():

@@ -28,6 +28,10 @@ def code(chat: Context, arguments: Arguments) -> Replies:
     text = script(state.dataset, state.model, k, query, with_rows=bool(name))
     if name:
         write_atomically(chat.files.destination(name, arguments.force), text.encode())
-        yield Note(_("Wrote {name}. It needs pandas and scikit-learn.").format(name=name))
+        if "\nfrom knn_repl" in text:
+            message = _("Wrote {name}. It needs pandas, scikit-learn and knn_repl.")
+        else:
+            message = _("Wrote {name}. It needs pandas and scikit-learn.")
+        yield Note(message.format(name=name))
     else:
         yield Code(text)
