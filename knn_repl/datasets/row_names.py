@@ -92,7 +92,7 @@ class RowNames:
         first, last = voting[0], voting[-1]
         cause = _("There is no row '{name}'.").format(name=clipped(text))
         if name := self.name(first):
-            way_out = _("Give a line from {first} to {last}, or a name such as {name}.")
+            way_out = _("Give a name such as {name}, or type line {first} to line {last}.")
         else:
             way_out = _("Give a line from {first} to {last}.")
         way_out = way_out.format(first=first, last=last, name=clipped(name))

@@ -73,7 +73,7 @@ def test_rows_are_found_by_line_or_name(chat):
     ] * 4 + [7]
     assert (dataset.find_lines("1", "2"), dataset.find_lines("2", "7")) == ([2, 3], [2, 7])
     assert dataset.title(6) == "Obs 5 (line 6)"
-    assert "or a name such as Obs 1" in refusal(chat, "row Obs 9")
+    assert "a name such as Obs 1" in refusal(chat, "row Obs 9")
 
 
 def test_in_a_file_one_bare_number_is_a_line():
