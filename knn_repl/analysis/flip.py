@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.analysis.moving import UNSURE, Mover, possible_voters, sure_winners
+from knn_repl.analysis.moving import CELLS, UNSURE, Mover, possible_voters, sure_winners
 from knn_repl.analysis.query import Neighbourhood
 from knn_repl.core import TIE
 from knn_repl.core.arrays import Flags, Floats, Ints, Progress, no_progress, slices
 from knn_repl.core.exact import subtract
 from knn_repl.replies import Value
 
-CELLS = 1_000_000  # distances that are held at a time
 MANY_ROWS = 50_000
 MOST_STRETCHES = 64  # of one feature at a time; the nearest are kept
 

@@ -11,11 +11,12 @@ import numpy as np
 
 from knn_repl.analysis.working import squares
 from knn_repl.core import TIE, Classifier, knn
-from knn_repl.core.arrays import Flags, Floats, Ints
+from knn_repl.core.arrays import Flags, Floats, Ints, slices
 from knn_repl.core.exact import ROUNDING
 from knn_repl.core.metrics import relative_error, turning_error
 from knn_repl.core.scaling import Scaling
 
+CELLS = 1_000_000  # distances that are held at a time
 UNSURE = -2  # stands in for a winner that only a real vote can name
 
 
@@ -39,12 +40,16 @@ class Mover:
         self.model, self.error = model, 4 * relative_error(model.scaling)
         sizes = np.nan_to_num(np.abs(query) * model.scaling.factors)
         self.other_sizes = sizes.sum() - sizes  # rounding is a share of the values' sizes too
-        if model.metric.by_angle:
-            sums = model.working(query, model.rows)
-            self.squares, self.lengths = squares(sums)[0], np.sqrt(squares(sums)[1].sum(axis=1))
-            self.rest: Floats = sums.totals[:, None] - sums.terms
-        else:
-            self.rest = _without_each_feature(model.gaps(query, model.rows), model.metric.power)
+        self.rest, self.lengths = np.empty(model.rows.shape), np.empty(len(model.rows))
+        for some in slices(len(model.rows), CELLS // len(query)):
+            if model.metric.by_angle:
+                sums = model.working(query, model.rows[some])
+                self.squares, row_squares = squares(sums)
+                self.lengths[some] = np.sqrt(row_squares.sum(axis=1))
+                self.rest[some] = sums.totals[:, None] - sums.terms
+            else:
+                gaps = model.gaps(query, model.rows[some])
+                self.rest[some] = _without_each_feature(gaps, model.metric.power)
 
     def distances(self, features: Ints, starts: Floats, ends: Floats, rows: Ints) -> Distances:
         """Each stretch has a feature, a start, an end, and rows to measure."""
