@@ -109,7 +109,11 @@ def finite(figure: float) -> float | None:
 
 def short(figure: float | None, digits: int = 4) -> str:
     """A figure rounded for reading."""
-    return _("(too large)") if figure is None or finite(figure) is None else format_number(figure, digits)
+    return (
+        _("(too large)")
+        if figure is None or finite(figure) is None
+        else format_number(figure, digits)
+    )
 
 
 def signed(figure: float | None, digits: int = 4) -> str:

@@ -48,7 +48,7 @@ def test_scaled_values_and_working_fit_the_screen(exercise, metric):
 def test_the_distance_between_two_rows(exercise):
     response = say(exercise, "/distances Obs 1 Obs 2")
     assert "distance = sqrt(2^2 + 3^2 + 0^2) = sqrt(13) = 3.606" in response.text
-    assert tables(response)["distances"] == tables(say(exercise, "/distances 2 3"))["distances"]
+    assert say(exercise, "/distances line 2 line 3").text == response.text
     assert say(exercise, "/distances 1 2").text == response.text
     assert "Obs 9" in refusal(exercise, "/distances Obs 1 Obs 9")
     assert "A B" in refusal(exercise, "/distances 2")
@@ -57,6 +57,7 @@ def test_the_distance_between_two_rows(exercise):
 
 def test_rows_go_by_their_names(exercise):
     assert "Obs 5 (line 6) did not vote" in say(exercise, "row obs 5", "1").text
+    assert [verdict(exercise, line, "1")["line"] for line in ("row 3", "line 3")] == [4, 3]
     question = verdict(exercise, "row Obs 7", "3")
     assert (question["winner"], question["truth"], question["name"]) == ("Red", None, "Obs 7")
     why = say(exercise, "/why")

@@ -18,7 +18,7 @@ from knn_repl.refusal import Refusal
 from knn_repl.wording import clipped, format_number, listing, sentences
 
 SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2} 0\d\d(\.\d+)?")
-ROW = re.compile(r"(?:row|line)( +.*|\d*)", re.IGNORECASE)
+ROW = re.compile(r"(row|line)( +.*|\d*)", re.IGNORECASE)
 
 
 class Answer(NamedTuple):
@@ -46,7 +46,9 @@ def read_answer(line: str, dataset: Dataset, given: int) -> Answer:
         return _named(dataset, text, given)
     if not is_query and row:
         _only_at_start(dataset, given)
-        return _row(dataset, unquoted(row[1].strip()))
+        name = unquoted(row[2].strip())
+        is_line = row[1].lower() == "line" and name.isdecimal()
+        return _row(dataset, f"line {name}" if is_line else name)
     if not given and (len(features) > 1 or is_query):
         return _one_or_all(dataset, text, splits)
     parts = text.replace(", ", " ").split()
@@ -145,7 +147,7 @@ def _named(dataset: Dataset, text: str, given: int) -> Answer:
 
 
 def _row(dataset: Dataset, name: str) -> Answer:
-    """`row 17`, or `row Alice`."""
+    """`row 17`, `row Alice` or `line 17`."""
     query = row_query(dataset, line := dataset.find_line(name))
     if not largest_k(dataset, query):
         raise Refusal(

@@ -7,7 +7,7 @@ import numpy as np
 from knn_repl.analysis.query import Query, row_query, training_rows
 from knn_repl.analysis.working import finite, formulas, working
 from knn_repl.chat.arguments import Arguments
-from knn_repl.chat.asking.answering import for_table, truth_header
+from knn_repl.chat.asking.looking_back import for_table, truth_header
 from knn_repl.chat.command import SHOW, command, rows_to_show
 from knn_repl.chat.context import Context
 from knn_repl.core.arrays import Floats
@@ -55,7 +55,7 @@ def _from_query(chat: Context, arguments: Arguments, query: Query) -> Replies:
     values, names = model.rows[rows], [dataset.row_cells(line) for line in lines[rows].tolist()]
     if scaled:
         both = np.vstack([query.values, values])
-        yield _scaled(chat, both, model.scaled(both), names)
+        yield _scaled(chat, both, model.scaling.weighted(both), names)
 
     truths = [dataset.truth(row) for row in dataset.lines.searchsorted(lines[rows]).tolist()]
     columns = zip(ranks.tolist(), names, for_table(chat, lengths), truths, strict=True)
@@ -98,25 +98,17 @@ def _scaled(chat: Context, values: Floats, scaled: Floats, names: list[list[Any]
     return Table("scaled", caption, [*dataset.row_headers, *dataset.names], rows, digits=digits)
 
 
-def _two_lines(dataset: Dataset, arguments: Arguments) -> tuple[int, int]:
+def _two_lines(dataset: Dataset, arguments: Arguments) -> list[int]:
     """Names may hold spaces, as in `Obs 1 Obs 2`, so the words are cut at each place in turn."""
-    words, refusals = arguments.words[:20], [arguments.misuse()]
+    words = arguments.words[:20] if arguments.words[1:] else arguments.words[0].split(",", 1)
+    refusals = [arguments.misuse()]
     for cut in sorted(range(1, len(words)), key=lambda cut: -abs(2 * cut - len(words))):
         first, second = (" ".join(part).strip(", ") for part in (words[:cut], words[cut:]))
         try:
-            return _find_both(dataset, first, second)
+            return dataset.find_lines(first, second)
         except Refusal as refusal:
             refusals.append(refusal)
     raise refusals[-1]
-
-
-def _find_both(dataset: Dataset, first: str, second: str) -> tuple[int, int]:
-    """Two numbers are lines. But if one of them can only be a name, both are names."""
-    lines = dataset.find_line(first), dataset.find_line(second)
-    if (first + second).isdecimal() and lines != (int(first), int(second)):
-        name = dataset.name_header
-        return dataset.find_line(f"{name} {first}"), dataset.find_line(f"{name} {second}")
-    return lines
 
 
 def _between(chat: Context, first: int, second: int) -> Replies:

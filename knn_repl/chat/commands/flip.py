@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from knn_repl.analysis.flip import Flip, flips
 from knn_repl.analysis.query import Neighbourhood
 from knn_repl.chat.arguments import Arguments
-from knn_repl.chat.asking.answering import changed_since, last_answered
+from knn_repl.chat.asking.looking_back import changed_since, last_answered
 from knn_repl.chat.command import SHOW, command, rows_to_show
 from knn_repl.chat.context import Context
 from knn_repl.core import Vote

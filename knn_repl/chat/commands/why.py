@@ -5,7 +5,7 @@ import numpy as np
 from knn_repl.analysis.explain import explain
 from knn_repl.analysis.query import Neighbourhood
 from knn_repl.chat.arguments import Arguments
-from knn_repl.chat.asking.answering import changed_since, for_table, last_answered, truth_header
+from knn_repl.chat.asking.looking_back import changed_since, for_table, last_answered, truth_header
 from knn_repl.chat.command import SHOW, command, rows_to_show
 from knn_repl.chat.context import Context
 from knn_repl.core.arrays import Floats, Ints
