@@ -127,9 +127,10 @@ def test_the_same_file_and_seed_give_the_same_papers():
 
 
 def test_the_students_copy_does_not_tell_the_right_option():
-    own = 'seed=1\n[[question]]\ntext="Which?"\nright="{}"\nwrong=["{}"]\n'
-    keys = assign("1", own.format("3", "1"), "a"), assign("1", own.format("1", "3"), "b")
+    own = 'seed=1\n[[question]]\ntext="Which?"\nright="{}"\nwrong=["{}", "5"]\n'
+    keys = assign("30", own.format("3", "1"), "a"), assign("30", own.format("1", "3"), "b")
     assert keys[0] != keys[1]
+    assert list(keys[0].values()).count(["a"]) == 10
     assert stored("a/homework.json") == stored("b/homework.json")
     Path("a/key.json").unlink()
     assert "key.json" in refusal(Session(), "/mark a/homework.json .")

@@ -111,3 +111,10 @@ def test_what_is_no_answer_costs_nothing(chat):
     assert "dataset" in say(chat, "/load iris").data
     assert say(chat, "").data["exercise"] == question.data["exercise"]
     assert say(chat, right(question)).data["attempt"]["streak"] == 1
+
+
+def test_why_explains_the_question_that_was_just_answered(chat):
+    question = say(chat, "/practice distance")
+    assert "/hint" in refusal(chat, "why")
+    say(chat, right(question))
+    assert right(question).replace("sqrt(", "√").rstrip(")") in say(chat, "why").text

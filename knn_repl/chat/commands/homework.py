@@ -79,9 +79,7 @@ class Entrance(NamedTuple):
         name, hand_in = _saved_answers(chat, self.homework, student)
         sitting = Sitting(self.homework, paper, hand_in, name, chat.files.destination(name, True))
         yield Heading(self.homework.title)
-        yield Tip(
-            _("Each answer is saved at once. /skip leaves a question for later, and back returns.")
-        )
+        yield Tip(_("/skip leaves a question for later, and back returns to the one before."))
         yield from sitting.go_on(chat)
 
     def hint(self, chat: Context) -> Replies:

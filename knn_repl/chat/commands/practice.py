@@ -52,9 +52,10 @@ def practice(chat: Context, arguments: Arguments) -> Replies:
     if typed == "list":
         yield _skill_table(chat)
         return
-    yield from chat.end_activity()
+    if not isinstance(chat.activity, Practice | Pause):
+        yield from chat.end_activity()
     drawn = chat.files.fact("seed", os.urandom(6).hex() if chat.keeps_progress else None)
-    if not chosen:
+    if not chosen and weakest(standings(chat.skills)) != "picture":  # a plot needs the room
         yield Mastery(chat.skills)
     yield Tip(_("/hint helps, /skip shows the solution, and /practice stop ends the practice."))
     yield from Run(drawn or str(chat.seed), chosen, progress.new_file(chat, "skills")).ask(chat)
@@ -75,6 +76,7 @@ class Run(NamedTuple):
     chosen: str  # the only skill to ask, if any
     file: Path | None  # where mastery is saved
     touched: frozenset[str] = frozenset()  # the skills that this run has asked
+    last: Exercise | None = None  # the latest question that was answered
 
     def ask(self, chat: Context, just_missed: str = "") -> Replies:
         """Put a new question. A kind of question comes back until it is answered right."""
@@ -85,6 +87,14 @@ class Run(NamedTuple):
         run = self._replace(touched=self.touched | {skill})
         chat.activity = waiting = Practice(run, exercise, answer)
         yield from waiting.show()
+
+    def pass_on(self, chat: Context, line: str) -> Replies:
+        """Run a command. Here /why is about the last question, not about a dataset."""
+        if chat.command_on(line) != ("why", ""):
+            return chat.carry_out(line)
+        if not self.last:
+            raise Refusal(_("Nothing has been answered yet. /hint helps with this question."))
+        return kind_of(self.last).working(self.last)
 
 
 class Practice(NamedTuple):
@@ -109,7 +119,7 @@ class Practice(NamedTuple):
     def hear(self, chat: Context, line: str) -> Replies:
         """Judge an answer. Commands run as usual, and Enter shows the question again."""
         if chat.loading or chat.command_on(line):
-            return chat.carry_out(line)
+            return self.run.pass_on(chat, line)
         if not line.strip():
             return self.show()
         return self._conclude(chat, *self.answer.judge(line.strip()))
@@ -134,7 +144,7 @@ class Practice(NamedTuple):
         yield Mastery(chat.skills)
 
     def _conclude(self, chat: Context, right: bool | None, slip: str) -> Replies:
-        skill = self.exercise.skill
+        skill, run = self.exercise.skill, self.run._replace(last=self.exercise)
         now = standings(chat.skills)[skill].after(bool(right), hinted=self.hints > 0)
         chat.skills = {**chat.skills, skill: now._asdict()}
         touched = {name: chat.skills[name] for name in self.run.touched}
@@ -143,15 +153,15 @@ class Practice(NamedTuple):
         if not right:
             yield from kind_of(self.exercise).working(self.exercise)
             yield Note(_("The answer is {answer}.").format(answer=self.answer.typed))
-            chat.activity = Pause(self.run, skill)
+            chat.activity = Pause(run, skill)
         elif now.streak == IN_A_ROW:
             yield Note(_("You have mastered {skill}.").format(skill=skill))
             yield Mastery(chat.skills)
             if self.run.chosen:
                 yield Tip(_("/practice goes on with your weakest skill."))
-            chat.activity = Pause(self.run)
+            chat.activity = Pause(run)
         else:
-            yield from self.run.ask(chat)
+            yield from run.ask(chat)
 
 
 class Pause(NamedTuple):
@@ -168,7 +178,7 @@ class Pause(NamedTuple):
     def hear(self, chat: Context, line: str) -> Replies:
         """Enter goes on."""
         if chat.loading or chat.command_on(line):
-            return chat.carry_out(line)
+            return self.run.pass_on(chat, line)
         if line.strip():
             raise Refusal(_("Press Enter for a new question, or type /practice stop."))
         return self.skip(chat)

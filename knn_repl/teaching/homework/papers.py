@@ -2,9 +2,9 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from hashlib import sha256
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ from knn_repl.replies import Record
 from knn_repl.teaching.answers import Answer
 from knn_repl.teaching.homework.assignment import MOST_POINTS, MOST_QUESTIONS, Assignment, Task
 from knn_repl.teaching.questions import answer_to, fresh, kind_of
-from knn_repl.teaching.questions.choice import choice_answer, shuffle_options
+from knn_repl.teaching.questions.choice import choice_answer, shuffles
 from knn_repl.teaching.questions.exercise import WORDS, Exercise
 
 FORMAT = 1
@@ -64,29 +64,22 @@ def deal(assignment: Assignment, students: int, progress: Progress = no_progress
     """One paper for each student. The same assignment and seed give the same papers."""
     columns = []
     for number, task in enumerate(assignment.tasks):
-        random = Random(f"{assignment.seed} {number}")
-        drawn = _draw(task, students + SPARES, random)
-        columns.append(_varied(drawn, random)[:students])
+        columns.append(_questions(task, students, Random(f"{assignment.seed} {number}")))
         progress((number + 1) / len(assignment.tasks))
     return [list(paper) for paper in zip(*columns, strict=True)]
 
 
-def _draw(task: Task, count: int, random: Random) -> Iterator[tuple[Exercise, Answer]]:
-    for _n in range(count):
-        if task.options:
-            exercise = shuffle_options(task.text, list(task.options), random)
-            yield exercise, choice_answer(exercise, task.options[0])
-        else:
-            yield fresh(task.skill, task.ask, random)
-
-
-def _varied(drawn: Iterator[tuple[Exercise, Answer]], random: Random) -> Paper:
+def _questions(task: Task, students: int, random: Random) -> Paper:
     """Deal in rounds with each answer once, so that few students share an answer."""
+    if task.options:
+        own = islice(shuffles(task.text, task.options, random), students)
+        return [(exercise, choice_answer(exercise, task.options[0])) for exercise in own]
     by_answer = defaultdict(list)
-    for exercise, answer in drawn:
+    for _n in range(students + SPARES):
+        exercise, answer = fresh(task.skill, task.ask, random)
         by_answer[answer.portable(answer.typed)].append((exercise, answer))
     rounds = [list(filter(None, group)) for group in zip_longest(*by_answer.values())]
-    return [question for group in rounds for question in random.sample(group, len(group))]
+    return [dealt for group in rounds for dealt in random.sample(group, len(group))][:students]
 
 
 def key_of(student: str, paper: Paper) -> Key:

@@ -1,5 +1,6 @@
 """A teacher's own multiple-choice question."""
 
+from collections.abc import Iterable, Iterator
 from random import Random
 from string import ascii_lowercase
 
@@ -14,9 +15,16 @@ def lettered(e: Exercise) -> dict[str, str]:
     return dict(zip(ascii_lowercase, e.options, strict=False))
 
 
-def shuffle_options(text: str, options: list[str], random: Random) -> Exercise:
-    """Sorting first hides the teacher's order even from somebody who guesses the seed."""
-    return Exercise(SKILL, text=text, options=tuple(random.sample(sorted(options), len(options))))
+def shuffles(text: str, options: Iterable[str], random: Random) -> Iterator[Exercise]:
+    """The question again and again, with every option in every place equally often.
+
+    Nothing here knows which option is right, so neither the papers nor the seed can tell.
+    """
+    known = sorted(options)
+    while True:
+        order = random.sample(known, len(known))
+        for turn in random.sample(range(len(order)), len(order)):
+            yield Exercise(SKILL, text=text, options=(*order[turn:], *order[:turn]))
 
 
 def choice_answer(e: Exercise, right_option: str | None) -> Word:

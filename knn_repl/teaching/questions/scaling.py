@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from functools import cache
 from itertools import combinations
+from math import dist, hypot
 from random import Random
 from statistics import pstdev, stdev
 
@@ -15,6 +16,7 @@ from knn_repl.teaching.questions.exercise import (
     AGE,
     DISTANCE,
     INCOME,
+    NAMES,
     QUERY,
     ROW,
     WORKING,
@@ -25,7 +27,6 @@ from knn_repl.teaching.questions.exercise import (
     model_of,
     nearest_are,
     short,
-    shuffled,
     squares,
     table,
     vote_on,
@@ -36,34 +37,37 @@ ROWS = 5
 
 
 @cache
-def round_deviations() -> list[tuple[int, ...]]:
-    """Columns with mean 0 whose deviation is 2, 4 or 5, so that z-scores are short decimals."""
-    columns = (column for column in combinations(range(-9, 10), ROWS) if not sum(column))
-    return [column for column in columns if sum(v * v for v in column) / ROWS in (4, 16, 25)]
+def round_columns() -> list[tuple[Point, int]]:
+    """Columns with mean 0, each with its deviation: 2, 4 or 5, so that z-scores are short."""
+    columns = [column for column in combinations(range(-9, 10), ROWS) if not sum(column)]
+    return [(c, sd) for c in columns for sd in (2, 4, 5) if sum(v * v for v in c) == ROWS * sd**2]
 
 
-def easy_column(random: Random, scale: str, unit: int) -> list[int]:
-    """The rows' values and then the query's, in steps of `unit`. All of them scale easily."""
+def easy_column(random: Random, scale: str, unit: int) -> tuple[list[int], int]:
+    """The rows' values and then the query's, in steps of `unit`; and their range or deviation."""
     if scale == "minmax":
         *inner, query = random.sample(range(1, 10), ROWS - 1)
-        steps = [0, 10, *inner]
+        steps, spread = (0, 10, *inner), 10
     else:
-        steps = list(random.choice(round_deviations()))
+        steps, spread = random.choice(round_columns())
         query = random.choice([n for n in range(steps[0], steps[-1]) if n not in (0, *steps)])
     start = random.randint(5, 14) - min(steps)
-    return [(start + step) * unit for step in (*random.sample(steps, ROWS), query)]
+    return [(start + step) * unit for step in (*random.sample(steps, ROWS), query)], spread * unit
 
 
-def with_columns(random: Random, scale: str, units: dict[Term, int]) -> Exercise:
+def with_columns(scale: str, columns: dict[str, list[int]]) -> Exercise:
     """A table and a query with these features."""
-    *rows, query = zip(*(easy_column(random, scale, unit) for unit in units.values()), strict=True)
-    e = Exercise(features=tuple(units), rows=tuple(rows), query=query, scale=scale)
-    return shuffled(random, e)
+    *rows, query = zip(*columns.values(), strict=True)
+    features = tuple(columns)
+    return Exercise(
+        features=features, names=NAMES[:ROWS], rows=tuple(rows), query=query, scale=scale
+    )
 
 
-def scaled(e: Exercise, values: Point) -> list[float]:
-    """A row or the query, scaled as the core does it."""
-    return list(map(float, model_of(e).scaled(np.array(values, float))))
+def scaled(e: Exercise) -> list[list[float]]:
+    """The rows and then the query, scaled by the core."""
+    values: list[list[float]] = model_of(e).scaled(np.array([*e.rows, e.query], float)).tolist()
+    return values
 
 
 def fitted_scaling(e: Exercise) -> list[tuple[float, float]]:
@@ -79,10 +83,11 @@ class ScaleValue(Kind):
     traps = 3
 
     def draw(self, random: Random) -> Exercise | None:
-        return with_columns(random, self.scale, {AGE: random.choice([2, 3])})
+        ages, _spread = easy_column(random, self.scale, random.choice([2, 3]))
+        return with_columns(self.scale, {AGE: ages})
 
     def solve(self, e: Exercise) -> Number:
-        right = scaled(e, e.query)[0]
+        right = scaled(e)[-1][0]
         return Number(right, slips=self.slips(e, right, [value for (value,) in e.rows]))
 
     @abstractmethod
@@ -92,7 +97,7 @@ class ScaleValue(Kind):
     def conclusion(self, e: Exercise) -> Note:
         """The last step of the worked solution."""
         centre, spread = map(short, fitted_scaling(e)[0])
-        working = f"({e.query[0]} - {centre}) / {spread} = {self.solve(e).typed}"
+        working = f"({e.query[0]} - {centre}) / {spread} = {short(scaled(e)[-1][0])}"
         return Note(_("The scaled value is {working}.").format(working=working))
 
 
@@ -170,9 +175,14 @@ class NearestScaled(Kind):
         self.scale = scale
 
     def draw(self, random: Random) -> Exercise | None:
-        e = with_columns(random, self.scale, {AGE: 2, INCOME: 100})
-        nearest, second = model_of(e).ranking(e.query).distances[:2]
-        return e if second > 1.1 * nearest else None
+        ages, age_spread = easy_column(random, self.scale, 2)
+        incomes, income_spread = easy_column(random, self.scale, 100)
+        e = with_columns(self.scale, {AGE: ages, INCOME: incomes})
+        gaps = [(age - ages[-1], income - incomes[-1]) for age, income in e.rows]
+        after = {gap: hypot(gap[0] / age_spread, gap[1] / income_spread) for gap in gaps}
+        nearest, second, *_rest = sorted(gaps, key=after.__getitem__)
+        changes = hypot(*nearest) > min(hypot(*gap) for gap in gaps)
+        return e if changes and after[second] > 1.1 * after[nearest] else None
 
     def question(self, e: Exercise) -> str:
         if e.scale == "minmax":
@@ -194,18 +204,18 @@ class NearestScaled(Kind):
         return Word(vote_on(e).winner, e.names, slips=slips)
 
     def working(self, e: Exercise) -> Working:
-        model, formula = model_of(e), _("Scale {name} as ({name} - {centre}) / {spread}.")
+        formula = _("Scale {name} as ({name} - {centre}) / {spread}.")
         steps = [
             formula.format(name=name, centre=short(centre), spread=short(spread))
             for name, (centre, spread) in zip(e.features, fitted_scaling(e), strict=True)
         ]
         yield Note(sentences(*steps))
+        *values, query = scaled(e)
+        model, rows = model_of(e), []
         gaps, distances = model.gaps(e.query, model.rows), model.distances(e.query, model.rows)
-        rows = [
-            [name, *map(short, scaled(e, row)), squares(gaps[n].tolist()), short(distances[n])]
-            for n, (name, row) in enumerate(zip(e.names, e.rows, strict=True))
-        ]
-        query = [QUERY, *map(short, scaled(e, e.query)), "", ""]
-        yield table([ROW, *e.features, WORKING, DISTANCE], [*rows, query])
-        before = _("Before scaling it was {name}.").format(name=self.solve(e).slips[0].answer)
-        yield Note(sentences(nearest_are(e, vote_on(e).neighbours.tolist()).message, before))
+        for n, name in enumerate(e.names):
+            rows.append([name, *values[n], squares(gaps[n].tolist()), float(distances[n])])
+        yield table([ROW, *e.features, WORKING, DISTANCE], [*rows, [QUERY, *query, "", ""]])
+        raw = min(e.rows, key=lambda row: dist(row, e.query))
+        before = _("Before scaling it was {name}.").format(name=e.names[e.rows.index(raw)])
+        yield Note(sentences(nearest_are(e, [int(distances.argmin())]).message, before))
