@@ -77,6 +77,15 @@ def test_every_step_fits_80_by_24_with_the_figures_that_it_asks_about(name):
             assert text.index("Step") > 40, "what it points to must stand on the same screen"
 
 
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_student_who_skips_everything_sees_it_all_and_earns_nothing(chat, name):
+    response = say(chat, f"/lesson {name}")
+    while chat.chat.activity:
+        response = say(chat, "/skip")
+        assert len(on_screen(chat, response)) <= ROOM, response.text
+    assert response.data["score"]["right"] == 0
+
+
 def test_no_way_of_guessing_beats_chance():
     asked = [q.player.answer for name in LESSONS for q in questions(name)]
     asked = [answer for answer in asked if hasattr(answer, "texts")]

@@ -124,8 +124,8 @@ class Player(NamedTuple):
             return player._close([Note(answer)])
         situation, replies = self._solution()
         if self.awaits == "task":
-            way = listing([shown for _typed, shown in self.lines], 20)
-            replies.insert(0, Note(_("One way is to type: {lines}").format(lines=way)))
+            way = [_("One way is to type:"), *(f"  {shown}" for _typed, shown in self.lines)]
+            replies = [*map(Note, way), *replies]
         return player._replace(situation=situation)._close(replies)
 
     def repeat(self, move: str) -> "Player":
