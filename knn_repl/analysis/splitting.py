@@ -69,9 +69,10 @@ class Split(NamedTuple):
 
     def values(self, place: int) -> Floats:
         """The features of a tested row."""
-        if self.plan.queries is None:
-            return self.dataset.values_on(int(self.lines[place]))
-        values: Floats = self.plan.queries[place]
+        rows, row = self.plan.queries, place
+        if rows is None:
+            rows, row = self.dataset.rows, int(self.dataset.lines.searchsorted(self.lines[place]))
+        values: Floats = rows[row]
         return values
 
     @property

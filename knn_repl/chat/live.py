@@ -73,7 +73,7 @@ class LiveView:
         lines = ["/new"] if self.start.answers or self.start.waiting else []
         lines += [f"/set {name} {value}" for name, value in now.items() if value != before[name]]
         if self.query.line is not None:
-            return [*lines, f"row {self.query.line}", str(self.k)]
+            return [*lines, self.state.dataset.reference(self.query.line), str(self.k)]
         features = self.state.dataset.features
         values = [
             feature.text(value) for feature, value in zip(features, self.query.values, strict=True)

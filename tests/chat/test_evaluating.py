@@ -265,6 +265,14 @@ def test_mistakes_have_names_beside_their_lines():
     assert (row["line"], row["name"]) == (3, "Flo")
 
 
+def test_the_tip_and_the_live_view_name_the_right_row_of_a_typed_table(chat):
+    say(chat, "/table label=class", "Obs x class", "1 1 A", "2 2.5 A", "3 4.5 B", "4 9 B", "")
+    tip = flat(say(chat, "/evaluate loo k=1", "/mistakes"))
+    assert verdict(chat, tip.partition("type ")[2].partition(",")[0], "1")["line"] == 4
+    view = say(chat, "/plot regions").replies[-1].live
+    assert verdict(chat, *view.typed_lines())["line"] == 4
+
+
 def test_mistaken_digits_are_drawn(chat):
     response = say(chat, "digits", "/evaluate first 300", "/mistakes")
     assert response.data["drawing"]["kind"] == "pictures"

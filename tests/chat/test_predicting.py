@@ -6,6 +6,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from knn_repl.analysis.model import train
+from knn_repl.analysis.predict import predict
+from knn_repl.core.arrays import no_progress
+from knn_repl.datasets.dataset import load
+from knn_repl.datasets.new_rows import read_new_rows
 from tests.helpers import flat, loaded, on_a_line, refusal, say, tables, write
 
 
@@ -79,6 +84,16 @@ def test_regression_writes_estimates():
 def test_a_file_with_no_usable_row_still_comes_back(role):
     rows = predictions(loaded("x,y\n1,10\n2,20\n", f"{role}=y"), "x,id\n?,a\n")[0]
     assert [row["prediction"] for row in rows] == [""]
+
+
+def test_predicting_from_python():
+    dataset = load(write("x,label\n1,A\n3,B\n"), label="label")
+    new = read_new_rows(
+        Path(write("x,id\n1,p\n2,q\nfar,r\n", "new.csv")), dataset, {}, False, no_progress
+    )
+    found = predict(train(dataset), new, k=1)
+    assert found.answers == ["A", None, None]
+    assert [found.votes(row) for row in range(3)] == [{"A": 1}, {"A": 0.5, "B": 0.5}, {}]
 
 
 def test_a_data_frame_can_be_asked_and_tested():

@@ -10,7 +10,7 @@ from knn_repl.refusal import Refusal
 from knn_repl.replies import Drawing, Note, Replies, Table, Tip
 from knn_repl.wording import format_value
 
-TIED = Term("(tie)")
+TRUE, PREDICTED, ERROR, TIED = Term("true"), Term("predicted"), Term("error"), Term("(tie)")
 USUAL_ROWS, USUAL_ERRORS, USUAL_PICTURES = 30, 10, 8
 
 
@@ -47,24 +47,23 @@ def mistakes(chat: Context, arguments: Arguments) -> Replies:
         yield from _pictures(outcome, shown, hidden, chat.window[0])
     else:
         yield _table(outcome, caption, shown, hidden)
-    if chat.gives_tips:
-        tip = (
-            _("To look into one, type row {line}, then {k} for k, then /why.")
-            if split.plan.queries is None
-            else _("To look into one, type its values, then {k} for k, then /why.")
-        )
-        yield Tip(tip.format(line=split.lines[shown[0]], k=outcome.k))
+    if chat.gives_tips and split.plan.queries is None:
+        tip = _("To look into one, type {row}, then {k} for k, then /why.")
+        yield Tip(tip.format(row=split.dataset.reference(split.lines[shown[0]]), k=outcome.k))
+    elif chat.gives_tips:
+        tip = _("To look into one, type its values, then {k} for k, then /why.")
+        yield Tip(tip.format(k=outcome.k))
 
 
 def _compared(outcome: Outcome, place: int) -> dict[str, object]:
     """A row's truth and answer, by their headers."""
     answer = outcome.answer(place)
     cells: dict[str, object] = {
-        Term("true"): outcome.truth(place),
-        Term("predicted"): TIED if answer is None else answer,
+        TRUE: outcome.truth(place),
+        PREDICTED: TIED if answer is None else answer,
     }
     if isinstance(outcome, NumberOutcome):
-        cells[Term("error")] = outcome.answer(place) - outcome.truth(place)
+        cells[ERROR] = outcome.answer(place) - outcome.truth(place)
     return cells
 
 

@@ -38,7 +38,7 @@ USUAL_TEST = Arguments([], {}, [])
         "regions is live: arrow keys move the query, + and - change k, s and m cycle the "
         "scale and metric, Enter takes the query back to the conversation, and Escape leaves. "
         "In regression, one feature gives the fitted curve and two give a shaded map; both are "
-        "live too."
+        "live too. A plot of up to 15 rows names them, and shows the whole k-th distance."
     ),
     options=WRITING,
     completes=("pairs", "regions", "tune", "confusion", "<feature>"),

@@ -17,7 +17,7 @@ from knn_repl.files import write_atomically
 from knn_repl.language import Term, _, ngettext, own_text
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Note, Replies, Table
-from knn_repl.wording import format_value, format_votes, listing, sentences
+from knn_repl.wording import format_votes, listing, sentences
 
 
 @command(
@@ -55,7 +55,7 @@ def predict(chat: Context, arguments: Arguments) -> Replies:
         write_atomically(target, as_csv(headers, columns))
     else:
         rows = [list(row) for row in zip(new.file.lines[:shown].tolist(), *columns, strict=False)]
-        hidden, more = len(new.queries) - shown, "to=out.csv or show=all"
+        hidden, more = len(new.queries) - shown, Term("to=out.csv or show=all")
         yield Table("predictions", "", [Term("line"), *headers], rows, hidden, more, digits=6)
     yield from map(Note, [*new.remarks, *note_on_filling(new)])
     wrote = _("Wrote {name}.").format(name=options["to"]) if target else ""
@@ -71,7 +71,7 @@ def _columns(
     dataset = chat.state.dataset
     answers: list[Any] = ["" if answer is None else answer for answer in found.answers]
     if to_file and dataset.is_regression:
-        answers = list(map(format_value, answers))
+        answers = [answer if answer == "" else f"{answer:.15g}" for answer in answers]
     if kept:
         headers = [*(new.file.names[column] for column in kept), dataset.label_name]
         return unique_names(headers), [*new.file.verbatim(kept), answers]
