@@ -1,16 +1,19 @@
 """Tables that fit the window, in any script."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from tabulate import tabulate
 
 from knn_repl.language import _, ngettext
 from knn_repl.replies import Line, Table
 from knn_repl.views.lines import Lines, prose
-from knn_repl.wording import fitted, format_value, sentences, width_of
+from knn_repl.wording import fitted, format_value, sentences, width_of, wrapped
 
 GAP = 2
 MOST_PANELS = 4
+NARROWEST_TEXT = 20  # of a column that wraps
+MOST_LINES = 4  # of a cell that wraps, roughly
 
 
 class GridLine(Line):
@@ -45,15 +48,16 @@ def grid(headers: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> L
 
 
 def _fitted_grid(headers: Sequence[str], rows: Sequence[Sequence[str]], width: int) -> Lines:
-    """A table too wide for the window is cut into panels, each led by the first column."""
-    widest = width - GAP - 18 if len(headers) <= 2 else (width - GAP) // 2
-    columns = [
-        [fitted(cell, widest) for cell in column] for column in zip(headers, *rows, strict=True)
-    ]
+    """The longest text wraps. If that is not enough, panels follow, each led by column one."""
+    whole = [[headers[place], *(row[place] for row in rows)] for place in range(len(headers))]
+    columns = [[fitted(cell, (width - GAP) // 2) for cell in column] for column in whole]
     sizes = [max(map(width_of, column)) for column in columns]
-    if len(columns) == 2 and sum(sizes) + GAP > width:
-        columns[0] = [fitted(cell, width - GAP - sizes[1]) for cell in columns[0]]
-        sizes[0] = width - GAP - sizes[1]
+    longest = max(range(len(whole)), key=lambda p: (sizes[p], max(map(len, map(str, whole[p])))))
+    room = width - sum(sizes) + sizes[longest] - GAP * (len(sizes) - 1)
+    if room >= min(NARROWEST_TEXT, width // 3) and alignment(columns[longest][1:]) == "left":
+        columns[longest] = whole[longest]
+        yield from _panel(_with_wrapped(columns, longest, room))
+        return
     panels = _panels(sizes, width)
     shown = panels if len(panels) <= MOST_PANELS else [*panels[: MOST_PANELS - 1], panels[-1]]
     for number, panel in enumerate(shown):
@@ -67,6 +71,18 @@ def _fitted_grid(headers: Sequence[str], rows: Sequence[Sequence[str]], width: i
             hidden,
         )
         yield from prose(message.format(n=hidden), width, "quiet")
+
+
+def _with_wrapped(columns: list[list[str]], place: int, room: int) -> list[list[str]]:
+    """The columns, with one of them wrapped. The others get blank cells beside its extra lines."""
+    rows: list[tuple[str, ...]] = []
+    for row in zip(*columns, strict=True):
+        text = fitted(row[place], MOST_LINES * room)
+        parts = [text] if width_of(text) <= room else wrapped(text, room)
+        lines = [fitted(part, room) for part in parts]  # a word may be longer than the room
+        cells = [lines if p == place else [cell] for p, cell in enumerate(row)]
+        rows += zip_longest(*cells, fillvalue="")
+    return [list(column) for column in zip(*rows, strict=True)]
 
 
 def _panels(sizes: list[int], width: int) -> list[list[int]]:

@@ -119,7 +119,7 @@ def test_a_tall_reply_is_paged():
     terminal.see("Space shows more")
     assert "hp> /rows 100" in terminal.text
     terminal.child.send(" ")
-    terminal.see("\n  70  ")
+    terminal.until(lambda: "\n  70  " in terminal.text and "Space shows more" in terminal.text)
     terminal.type("q", "hp>")
     assert "\n 100  " not in terminal.text
     terminal.child.send("/rows 100\r")
@@ -137,6 +137,19 @@ def test_a_pasted_table_with_its_empty_line_replays():
     terminal.see("Wrote t.txt")
     terminal.leave()
     assert "{'A': 1}" in Path("t.txt").read_text()
+    assert not check_file(Path("t.txt")).problems
+
+
+def test_fresh_practice_survives_ctrl_c_and_replays():
+    terminal = Terminal("cars")
+    terminal.type("/practice distance\r", "answer>")
+    terminal.type("/skip\r", "answer>")
+    terminal.type(CTRL_C, "answer>")
+    terminal.child.send("/save t.txt\r")
+    terminal.see("Wrote t.txt")
+    terminal.until(lambda: terminal.at("answer>"))
+    terminal.leave()
+    assert "# seed: " in Path("t.txt").read_text(encoding="utf-8")
     assert not check_file(Path("t.txt")).problems
 
 

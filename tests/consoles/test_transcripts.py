@@ -129,6 +129,16 @@ def test_a_typed_table_replays(chat):
     assert not check_file(Path("t.txt")).problems
 
 
+def test_homework_keeps_its_answers_at_ctrl_c_names_its_file_and_replays(chat):
+    write('title = "W"\nseed = 7\n[[question]]\nskill = "distance"\ncount = 2\n', "w.toml")
+    say(chat, "/assign w.toml students=1 to=out", "/homework out/homework.json student=1", "5")
+    chat.interrupt()
+    assert '"5"' in Path("answers-1.json").read_text(encoding="utf-8")
+    saved(chat)
+    assert "answers-1.json" in say(chat, "/quit").text
+    assert not check_file(Path("t.txt"), folder=Path()).problems
+
+
 def test_update_follows_a_verdict_that_became_a_tie():
     text = "dataset> cars\nhp> 150 27\nk> 4\nVerdict: likely gasoline\n"
     assert not problems(text, update=True)
