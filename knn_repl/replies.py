@@ -80,16 +80,6 @@ class Drawing(NamedTuple):
     scene: Any = None  # what it shows, for a console that can draw images
 
 
-class Score(NamedTuple):
-    """How a lesson went."""
-
-    lesson: str
-    right: int  # at the first try
-    total: int
-    finished: bool
-    recap: list[str]
-
-
 class Reply(Protocol):
     """Any named tuple can be a reply. Most kinds stand beside the code that computes them."""
 
