@@ -213,7 +213,7 @@ class Votes(Answer):
 
     def read(self, text: str) -> dict[str, float]:
         """`a 3, b 2`, `3 a 2 b`, `a=3 b=2` or the dictionary itself. A share may be `2/3`."""
-        spellings = sorted(_spellings(self.classes), key=len, reverse=True)
+        spellings = sorted({*self.classes, *map(str, self.classes)}, key=len, reverse=True)
         name = "(?P<name>{})".format("|".join(map(re.escape, spellings)))
         count, text = r"(?P<n>\d*\.?\d+(?:/[1-9]\d*)?)", text[:500]
         gap = "+" if any(re.search(r"\d", spelling) for spelling in spellings) else "*"
@@ -304,12 +304,7 @@ def _number_in(text: str) -> float | None:
     return 0 if _named(last, NOTHING) else calculate(last.removesuffix("%"))
 
 
-def _spellings(words: Sequence[str]) -> dict[str, str]:
-    """Each word under its own spelling and under its translation."""
-    return {str(word): word for word in words} | {str(own_text(word)): word for word in words}
-
-
 def _named(text: str, words: Sequence[str]) -> str | None:
-    spellings = _spellings(words)
-    code = word_codes([text], list(spellings))[0]
-    return None if code is None else list(spellings.values())[code]
+    """The word that a text spells, in English or in the current language."""
+    code = word_codes([text], words)[0]
+    return None if code is None else words[code]

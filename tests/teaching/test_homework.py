@@ -1,4 +1,5 @@
 import csv
+import gettext
 import io
 import json
 import re
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from knn_repl import language
 from knn_repl.consoles.session import Session
 from knn_repl.replies import as_record
 from knn_repl.teaching.questions import SKILLS
@@ -15,6 +17,9 @@ from tests.helpers import ROOT, flat, launch, refusal, say, workbook, write
 from tests.teaching.solver import solve
 
 WEEK = (ROOT / "docs/examples/week3.toml").read_text(encoding="utf-8")
+EVERY_KIND = "seed=1\n" + "".join(
+    f'[[question]]\nskill="{name}"\ncount={len(skill.kinds)}\n' for name, skill in SKILLS.items()
+)
 FROZEN = Path(__file__).parent / "homework-format-1"
 NAMES = ["홍길동", "张三", "=1+1", "<script>x</script>", *(f"Person{n}" for n in range(26))]
 IDS = [f"{n:03}" for n in range(1, 31)]
@@ -106,8 +111,7 @@ def test_from_a_roster_of_30_to_the_gradebook():
 
 
 def test_every_skill_survives_the_file_and_matches_the_solver():
-    tasks = (f'[[question]]\nskill="{name}"\ncount={len(s.kinds)}\n' for name, s in SKILLS.items())
-    keys = assign("1", "".join(tasks))
+    keys = assign("1", EVERY_KIND)
     session = Session()
     response = say(session, "/homework out/homework.json", "1")
     for _ in keys["1"]:
@@ -272,3 +276,34 @@ def test_a_transcript_of_practice_and_resumed_homework_replays(chat):
     before = stored("answers-1.json")
     assert launch("--check", "talk.txt")[0] == 0
     assert stored("answers-1.json") == before
+
+
+class Korean(gettext.NullTranslations):
+    """A made-up catalogue: every English letter outside a {field} becomes a Korean syllable."""
+
+    def gettext(self, message):
+        def syllable(found):
+            return found[1] or chr(0xAC00 + 28 * ord(found[0]))
+
+        return re.sub(r"(\{.*?\})|[A-Za-z]", syllable, message)
+
+    def ngettext(self, singular, plural, count):
+        return self.gettext(plural)
+
+
+def test_one_homework_shows_and_marks_alike_in_another_language(chat, monkeypatch):
+    catalogues = {"en": gettext.NullTranslations(), "xx": Korean()}
+    monkeypatch.setattr(language, "catalogue", catalogues.get)
+    monkeypatch.setattr(language, "_language", "en")
+    keys = assign("1", EVERY_KIND)
+    chat.chat.language = "xx"
+    say(chat, "/assign week.toml students=1 to=xx")
+    assert stored("xx/homework.json") == stored("out/homework.json")
+    pages = (stored(f"xx/{page}.html").partition("<body>")[2] for page in ("sheets", "key"))
+    shown = [re.sub("<.*?>|&.*?;", " ", page) for page in pages]
+    shown.append(say(chat, "/homework out/homework.json student=1").text)
+    for typed in keys["1"]:
+        own_words = re.sub("cat|dog|fox|tie", lambda word: Korean().gettext(word[0]), typed)
+        shown.append(say(chat, own_words).text.partition(str(Path.cwd()))[0])
+    assert set(re.findall("[a-z]{3,}", " ".join(shown))) == {"week", "answers", "json", "max"}
+    assert marks("out/homework.json .")["students"][0]["points"] == len(keys["1"])

@@ -164,7 +164,7 @@ def _exercise(record: Record) -> Exercise:
     exercise = Exercise(
         **{key: _restored(value, "options" in record) for key, value in record.items()}
     )
-    if not exercise.options and not kind_of(exercise).can_show(exercise):
+    if not (exercise.text.strip() if exercise.options else kind_of(exercise).can_show(exercise)):
         raise ValueError
     return exercise
 

@@ -82,7 +82,9 @@ class Kind(ABC):
 
     def can_show(self, e: Exercise) -> bool:
         """Whether data from a file has every part that the question needs."""
-        return bool(self.question(e) and self.given(e).rows)
+        given = self.given(e)
+        named = all(isinstance(name, str) for name in (self.question(e), *e.names))
+        return named and {len(row) for row in given.rows} == {len(given.headers)}
 
     def answer(self, e: Exercise) -> Answer:
         """The solution, without slips that happen to give the right answer or another slip's."""
@@ -109,7 +111,9 @@ def _with_distinct_slips(answer: Answer) -> Answer:
 @lru_cache(maxsize=4)
 def model_of(e: Exercise) -> Classifier:
     """The product's own classifier, trained on the question's table."""
-    return Classifier(e.rows, e.labels or e.names, e.rules)
+    labels = e.labels or e.names
+    classes = sorted(set(labels))  # given by number, so that Terms stay Terms
+    return Classifier(e.rows, list(map(classes.index, labels)), e.rules, classes=classes)
 
 
 @lru_cache(maxsize=4)
