@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from knn_repl.language import _
-from knn_repl.wording import clipped, listing, sentences
+from knn_repl.wording import listing, sentences
 
 
 class Refusal(Exception):

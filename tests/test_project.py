@@ -98,7 +98,7 @@ def test_the_command_reference_is_current():
     )
 
 
-@pytest.mark.parametrize("page", ["library.md", "scripting.md"])
+@pytest.mark.parametrize("page", ["library.md", "analysis.md", "scripting.md"])
 def test_the_python_examples_in_the_docs(page):
     result = doctest.testfile(str(ROOT / "docs" / page), module_relative=False, encoding="utf-8")
     assert result.attempted

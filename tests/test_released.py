@@ -47,9 +47,28 @@ def test_a_transcript_of_a_built_in_lesson_keeps_its_score():
     assert (status, row["lesson"], row["score"], row["finished"]) == (0, "nearest", "3/4", "yes")
 
 
-def test_a_teachers_lesson_plays_and_its_transcript_replays():
-    status, (row,) = checked("teacher")
+def test_a_teachers_lesson_plays_and_only_the_score_of_ties_has_changed():
+    folder = Path(shutil.copytree(RELEASED / "teacher", "teacher")).absolute()
+    _, (row,) = checked(folder)
+    assert (row["score"], row["replay"]) == ("1/2", "earlier version")
+    launch("--check", str(folder), "--update")
+    status, (row,) = checked(folder)
     assert (status, row["score"], row["replay"]) == (0, "1/2", "ok")
+    before, after = (
+        (place / "transcript.txt").read_text("utf-8").splitlines()
+        for place in (RELEASED / "teacher", folder)
+    )
+    changed = [line.split() for line in before if line not in after]
+    assert [(cells[0], cells[-1]) for cells in changed] == [  # k, and its tied rows in /tune
+        ("2", "11"),
+        ("4", "2"),
+        ("6", "3"),
+        ("8", "3"),
+    ]
+
+
+def test_a_half_done_built_in_lesson_begins_again_with_a_note(with_progress):
+    assert "so it begins again" in flat(say(with_progress, "/lesson voting"))
 
 
 def test_a_card_applies_whole(chat):

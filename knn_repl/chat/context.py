@@ -29,7 +29,10 @@ class Dialogue(Protocol):
 
 
 class Activity(Dialogue, Protocol):
-    """A lesson, practice or homework. It hears commands too, and passes on those of others."""
+    """A lesson, practice or homework. It hears commands too, and passes on those of others.
+
+    It may also have `back(chat)`, for the word back, and `leave(chat)`, for the program's end.
+    """
 
     def hint(self, chat: "Context") -> Replies:
         """Help with the waiting question."""

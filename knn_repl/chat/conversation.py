@@ -71,6 +71,8 @@ class Conversation(Context):
     def _go_back(self, line: str) -> Replies:
         if self.loading:
             return iter(self.drop_query())
+        if self.activity and hasattr(self.activity, "back"):
+            return iter(self.activity.back(self))
         if self.activity or not self.loaded:
             raise Refusal(_("There is no earlier value to go back to. Answer this question."))
         from knn_repl.chat.asking.dialogue import go_back
