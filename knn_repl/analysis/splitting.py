@@ -1,11 +1,12 @@
 """Choose the rows that a test asks about, and the rows that it may learn from."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
 import numpy as np
 
+from knn_repl.analysis.cautions import filled_rows, lacking_classes, never_seen, seen_before
 from knn_repl.analysis.model import Model
 from knn_repl.core import evaluation, splits
 from knn_repl.core.arrays import Floats, Ints
@@ -120,9 +121,9 @@ def split_rows(
         seed=seed if method in ("cv", "holdout", "shuffle") else None,
         file=None,
     )
-    warnings = [_seen_before()] if method == "train" else []
+    warnings = [seen_before()] if method == "train" else []
     if method != "train" and not dataset.is_regression:
-        warnings = list(_lacking_classes(method, strata, plan.tested, dataset.classes))
+        warnings = list(lacking_classes(method, strata, plan.tested, dataset.classes))
     lines = dataset.lines[kept][plan.tested]
     return Split(dataset, plan, facts, lines, dataset.classes, warnings, reserved)
 
@@ -135,8 +136,8 @@ def split_file(dataset: Dataset, new: NewRows, *, seed: int = 0, reserve: float 
     else:
         truth, strangers, remarks = true_classes(new, dataset)
     usable, warnings = _testable_rows(new, truth)
-    warnings += [*new.remarks, *remarks, *note_on_filling(new), *_never_seen(strangers)]
-    warnings += [_seen_before()] if new.file.same_content(dataset.file) else []
+    warnings += [*new.remarks, *remarks, *filled_rows(new), *never_seen(strangers)]
+    warnings += [seen_before()] if new.file.same_content(dataset.file) else []
     known = truth[usable] if dataset.is_regression else truth[usable].astype(int)
     plan = evaluation.on_new_rows(new.queries[usable], known)
     facts = Method(
@@ -171,16 +172,6 @@ def part_size(part: float, rows: int, method: str = "holdout") -> int:
         return int(part)
     rounded = math.ceil if method == "shuffle" else round  # scikit-learn rounds up
     return min(rows - 1, max(1, int(rounded(part * rows))))
-
-
-def note_on_filling(new: NewRows) -> Iterator[str]:
-    """Say how many rows of another file are answered with the help of filled values."""
-    if count := int(np.delete(np.isnan(new.queries).any(axis=1), list(new.problems)).sum()):
-        yield ngettext(
-            "Missing values in {n:,} row were filled in from the training rows.",
-            "Missing values in {n:,} rows were filled in from the training rows.",
-            count,
-        ).format(n=count)
 
 
 def _strata(dataset: Dataset) -> Ints:
@@ -231,33 +222,3 @@ def _testable_rows(new: NewRows, truth: Floats) -> tuple[Ints, list[str]]:
         "Left out {n:,} test row ({reasons}).", "Left out {n:,} test rows ({reasons}).", count
     )
     return usable, [message.format(n=count, reasons=reasons)] if count else []
-
-
-def _lacking_classes(method: str, labels: Ints, tested: Ints, classes: list[str]) -> Iterator[str]:
-    """Name the classes that a split never trains on or never tests."""
-    names, counts = np.array(classes, object), np.bincount(labels, minlength=len(classes))
-    if method in ("cv", "loo"):
-        if single := names[counts == 1].tolist():
-            message = _("With only one row, these classes can never be right: {classes}.")
-            yield message.format(classes=listing(single))
-        return
-    in_test = np.bincount(labels[tested], minlength=len(classes))
-    unseen, untested = names[(in_test == counts) & (counts > 0)], names[in_test == 0]
-    yield from _never_seen(unseen.tolist())
-    if len(untested):
-        yield _("Never tested: {classes}.").format(classes=listing(untested.tolist()))
-    is_sorted = np.count_nonzero(np.diff(labels)) < 2 * len(classes)
-    if method in ("first", "last") and is_sorted and len(unseen) + len(untested):
-        yield _("The file is sorted by class. holdout and cv give every class its share.")
-
-
-def _never_seen(classes: list[str]) -> list[str]:
-    message = _("Never seen in training, so never predicted: {classes}.")
-    return [message.format(classes=listing(classes))] if classes else []
-
-
-def _seen_before() -> str:
-    return _(
-        "This score is too good: each test row is also a training row, so it is its own nearest "
-        "neighbour. /evaluate cv 10 tests on unseen rows."
-    )

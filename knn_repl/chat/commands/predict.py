@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from knn_repl.analysis import predict as predicting
-from knn_repl.analysis.splitting import note_on_filling
+from knn_repl.analysis.cautions import filled_rows
 from knn_repl.chat.arguments import Arguments, listed_names, whole_number
 from knn_repl.chat.command import READING, SHOW, WRITING, K, Option, command, rows_to_show
 from knn_repl.chat.context import Context
@@ -57,7 +57,7 @@ def predict(chat: Context, arguments: Arguments) -> Replies:
         rows = [list(row) for row in zip(new.file.lines[:shown].tolist(), *columns, strict=False)]
         hidden, more = len(new.queries) - shown, Term("to=out.csv or show=all")
         yield Table("predictions", "", [Term("line"), *headers], rows, hidden, more, digits=6)
-    yield from map(Note, [*new.remarks, *note_on_filling(new)])
+    yield from map(Note, [*new.remarks, *filled_rows(new)])
     wrote = _("Wrote {name}.").format(name=options["to"]) if target else ""
     yield Note(sentences(_counts(new, found, k, state.dataset.is_regression), wrote))
     if kept:
