@@ -42,7 +42,7 @@ class RunningLesson(NamedTuple):
             return Question(Term("answer"), choices=player.answer.choices)
         if player.awaits == "pause":
             return Question(Term("Press Enter"))
-        if player.awaits == "task":
+        if self.takes_queries:
             question, state = next_question(self.chat), self.chat.state
             hint = _("Your turn: type a query or a command. /hint helps.")
             return question if state.answers or state.waiting else question._replace(hint=(hint,))
@@ -51,6 +51,11 @@ class RunningLesson(NamedTuple):
         else:
             hint = _("Type: {line}").format(line=player.lines[0][1])
         return Question(Term("type"), hint=(hint,))
+
+    @property
+    def takes_queries(self) -> bool:
+        """In a task, the student types as they would outside a lesson."""
+        return self.player.awaits == "task"
 
     def hear(self, chat: Context, line: str) -> Replies:
         """An answer moves the lesson on. Any other command simply runs."""
@@ -66,7 +71,7 @@ class RunningLesson(NamedTuple):
                 yield from replies
         elif player.awaits == "run" and (found or not chat.loading) and self._asks_for(text):
             yield from self.make(player.type_line())
-        elif player.awaits == "task" and (text or chat.loading or chat.state.waiting):
+        elif self.takes_queries and (text or chat.loading or chat.state.waiting):
             replies = list(chat.carry_out(line))
             if chat.activity is self and not chat.loading:
                 yield from self.make(player.attempt(snapshot_of(chat), replies), own_work=True)

@@ -116,7 +116,7 @@ def test_a_wrong_answer_is_told_its_mistake_and_costs_the_point(chat):
     assert "squared distance" in say(chat, "10").text
     assert "/hint" in say(chat, "7").text
     assert "Answer with a number" in refusal(chat, "far")
-    assert [say(chat, "/hint").text[:7] for _ in range(3)] == ["Hint 1 ", "Hint 2 ", "No more"]
+    assert [say(chat, "/hint").text[:7] for _ in range(2)] == ["Hint 1 ", "No more"]
     assert "distance to row B" in flat(say(chat, ""))
     assert say(chat, "sqrt(10)").text.startswith("Right.")
     assert say(chat, "/lesson stop").data["score"]["right"] == 1

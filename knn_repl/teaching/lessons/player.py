@@ -136,7 +136,7 @@ class Player(NamedTuple):
             return self.type_line()[0]
         if self.awaits == "load":
             if not self.situation.snapshot.loading and not move.lower().startswith(LOADING):
-                raise Refusal(move)
+                raise Refusal(move)  # a saved file may load data, and run nothing else
             return self.load(move, self.situation.after([move])[0].snapshot, [])[0]
         if move == RIGHT or not self.answer:
             return self._scored()._replace(situation=self._solution()[0])._close()[0]
