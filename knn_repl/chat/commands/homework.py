@@ -7,7 +7,6 @@ from typing import NamedTuple
 from knn_repl.chat.arguments import Arguments, whole_number
 from knn_repl.chat.command import Option, command
 from knn_repl.chat.context import Context
-from knn_repl.chat.plain_words import BACK, says
 from knn_repl.datasets.reading.inputs import read_bytes
 from knn_repl.files import write_atomically
 from knn_repl.language import Term, _
@@ -120,8 +119,6 @@ class Sitting(NamedTuple):
         text = line.strip()
         if chat.loading or chat.command_on(line):
             yield from chat.carry_out(line)
-        elif says(text, BACK):
-            yield from self.go_to(chat, max(1, self.number - 1) if self.number else len(self.paper))
         elif not self.number:
             yield from self._review(chat, text)
         elif not text:
@@ -145,6 +142,10 @@ class Sitting(NamedTuple):
         message = _("Question {n} of {total}. Points: {points}")
         yield Heading(message.format(n=number, total=len(self.paper), points=points))
         yield self.paper[number - 1][0]
+
+    def back(self, chat: Context) -> Replies:
+        """Ask the question before this one."""
+        return self.go_to(chat, max(1, self.number - 1) if self.number else len(self.paper))
 
     def go_on(self, chat: Context) -> Replies:
         """Ask the next question that has no answer. After the last, list the answers."""
