@@ -203,6 +203,14 @@ def test_orange_types_and_roles_are_not_rows():
     assert list(found["ignored"]) == ["note"]
 
 
+def test_rows_of_single_letters_are_not_an_orange_header():
+    assert read("x\ty\nd\tc\nc\tm\nd\td\n").lines.tolist() == [2, 3, 4]
+
+
+def test_joined_files_keep_their_first_header():
+    assert read("x,y,kind\n1,2,a\nx,y,kind\n3,4,b\n5,6,a\n").names == ["x", "y", "kind"]
+
+
 def test_styled_empty_cells_do_not_count():
     assert summary("styled-empty-cells.xlsx")["rows"] == 12
 

@@ -1,7 +1,6 @@
 """A column of a file, and whether it holds numbers or words."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -68,18 +67,20 @@ def word_column(text: Coded, keep_case: bool | None, keep: Collection[str]) -> C
     used = [n for n, word in enumerate(tidied) if word not in missing]
     if keep_case is None:
         keep_case = len(used) < 1000 and _case_has_meaning({fold(tidied[n], True) for n in used})
-    groups: dict[str, list[int]] = defaultdict(list)
-    for n in sorted(used, key=lambda n: (-counts[n], tidied[n])):
-        groups[class_key(fold(tidied[n], keep_case))].append(n)
-    by_word = dict(sorted((tidied[group[0]], group) for group in groups.values()))
-    codes, merged = np.full(len(tidied), np.nan), {}
-    for code, (word, group) in enumerate(by_word.items()):
-        for n in group:
-            codes[n] = code
-        if len(group) > 1:
-            merged[word] = sorted(text.spellings[n] for n in group if text.spellings[n] != word)
-    case_kept = keep_case and len({*map(fold, by_word)}) < len(by_word)
-    spellings = Spellings(list(by_word), merged, case_kept, tuple(sorted(missing - {*ASKED})))
+    keys = {n: class_key(fold(tidied[n], keep_case)) for n in used}
+    leaders: dict[str, int] = {}  # for each word, its commonest spelling
+    for n, key in keys.items():
+        if (other := leaders.setdefault(key, n)) != n:
+            leaders[key] = min(other, n, key=lambda own: (-counts[own], text.spellings[own]))
+    order = sorted(leaders.values(), key=tidied.__getitem__)
+    words, codes = [tidied[n] for n in order], np.full(len(tidied), np.nan)
+    codes[order] = np.arange(len(order))
+    codes[used] = codes[[leaders[key] for key in keys.values()]]
+    merged: dict[str, list[str]] = {}
+    for n in sorted(set(used).difference(order), key=text.spellings.__getitem__):
+        merged.setdefault(words[int(codes[n])], []).append(text.spellings[n])
+    case_kept = keep_case and len({*map(fold, words)}) < len(words)
+    spellings = Spellings(words, merged, case_kept, tuple(sorted(missing - {*ASKED})))
     return Column(codes[text.codes], spellings)
 
 

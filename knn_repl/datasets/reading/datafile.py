@@ -77,8 +77,6 @@ class DataFile:
         text = self._values.text(self._places[column])
         return word_column(text, self.options.keep_case, self.options.keep)
 
-    as_classes = as_words
-
     def as_numbers(self, column: int, usual_mark: str = "") -> Column:
         """A column as numbers. `usual_mark` settles what its cells leave unclear."""
         found = self._values.numbers(self._places[column], True, usual_mark)

@@ -30,7 +30,7 @@ FOREIGN = {
 WORKBOOK_PART = re.compile(rb"PK\x01\x02.{42}(xl/workbook\.|content\.xml)", re.DOTALL)
 NAME_BEFORE_NUMBERS = re.compile(r"(?m)^([^\W\d]\S*(?: [^\W\d]\S*)*)(?= [-−]?\d)")
 ORANGE_TYPE = re.compile(r"[cdst]|continuous|discrete|string|text|time|")
-ORANGE_ROLE = re.compile(r"(([cmiw]|class|meta|ignore|weight|\S+=\S*) *)*")
+ORANGE_ROLE = re.compile(r"[cmiw]|class|meta|ignore|weight|[^=]+=.*")
 
 
 class Form(NamedTuple):
@@ -113,7 +113,7 @@ def _refuse_foreign(name: str, data: bytes) -> None:
 
 
 def _from_text(name: str, data: bytes, form: Form, options: ReadOptions) -> Source:
-    data = data.removeprefix(BOM_UTF8).rstrip(b"\x1a")
+    data = data.removeprefix(BOM_UTF8).rstrip(b"\x1a\0")
     _refuse_foreign(name, start := data[:4000])
     if len(re.findall(rb"[\x00-\x06\x0e-\x1a\x1c-\x1f]", start)) > max(2, len(start) / 25):
         message = _(
@@ -173,9 +173,10 @@ def _with_orange_header(source: Source) -> Source:
     types, roles = ([cell.strip() for cell in top[n].decode().split("\t")] for n in (2, 3))
     listed = [" " in kind for kind in types]  # a type may also be a list of the values
     known = [bool(ORANGE_TYPE.fullmatch(kind)) for kind in types]
-    if not any(types) or not all(map(max, listed, known)) or len(types) < 2:
-        return source
-    if not all(map(ORANGE_ROLE.fullmatch, roles)) or not (any(known) or "class" in roles):
+    typed = len(types) > 1 and any(types) and all(map(max, listed, known))
+    flagged = all(map(ORANGE_ROLE.fullmatch, " ".join(roles).split()))
+    letters = len(roles) == len(types) and {*map(len, types + roles)} == {1}  # as rows may hold
+    if letters or not (typed and flagged and (any(known) or "class" in roles)):
         return source
     given = {c: role.split()[0] for c, role in enumerate(roles) if role and "=" not in role}
     return source._replace(

@@ -50,6 +50,7 @@ def find_header(
         if rows[line][0].startswith("#") and len(row) != width:
             continue
         below = [other for at, other in table.items() if at > line and len(other) >= width - 1]
+        below = [other for other in below if other != row or _has_number(row)]  # joined files
         if not found and options.skip is None and _is_title(row, below, usual):
             continue
         if not _heads(row, below, options, len(found)):

@@ -74,10 +74,10 @@ def _head(data: bytes) -> bytes:
     return data[:size]
 
 
-def _rows(head: bytes, dialect: Dialect) -> dict[int, Row]:
-    """By line. A wrong separator leaves quotes open, so such lines go, like the blank ones."""
+def _rows(head: bytes, dialect: Dialect, trial: bool = False) -> dict[int, Row]:
+    """By line, less the blank ones. A wrong separator leaves quotes open, so a trial drops those."""
     records = tokenise(prepare(head, dialect), dialect)
-    written = np.setdiff1d(records.written(), records.unclosed, assume_unique=True)
+    written = np.setdiff1d(records.written(), records.unclosed if trial else [], assume_unique=True)
     return dict(zip((records.lines[written] + 1).tolist(), records.rows(written), strict=True))
 
 
@@ -107,7 +107,7 @@ def _guess_separator(head: bytes, quote: str, usual: str) -> str:
     """The separator that gives most lines the same number of cells."""
     text = head.decode().replace("，", ",")
     present = [sep for sep in (*SEPARATORS.values(), ALIGNED, usual) if sep and sep in text]
-    tables = {sep: _rows(head, Dialect(sep, quote)) for sep in present}
+    tables = {sep: _rows(head, Dialect(sep, quote), trial=True) for sep in present}
     for sep in {" ", ALIGNED}.intersection(tables):  # a comment's words are not cells
         tables[sep] = {line: row for line, row in tables[sep].items() if not is_remark(row, 0)}
     agreeing = {sep: _steady_width(rows, sep)[0] for sep, rows in tables.items()}

@@ -53,6 +53,7 @@ def is_number(cell: str) -> bool:
     return parse_number(cell, ".") is not None or parse_number(cell, ",") is not None
 
 
+@lru_cache(maxsize=1024)
 def is_missing(cell: str) -> bool:
     """Whether a cell among numbers stands for a missing value."""
     return cell.strip().lower() in MISSING_NUMBER

@@ -97,15 +97,16 @@ class Rows:
         """The records that are rows. Only those that do not plainly fit are looked at."""
         rows = records.written()
         rows = rows[lines[rows] >= self.layout.first_line]
-        doubtful = rows[(records.counts[rows] != self.layout.width) | records.bare()[rows]]
+        spare = records.counts - self.layout.width
+        trailing = records.cells.chars[records.breaks - 1] == self.layout.dialect.byte[0]
+        self.ragged |= bool(spare[rows].any())
+        doubtful = rows[((spare != 0) & (spare != trailing) | records.bare())[rows]]
         pairs = zip(lines[doubtful].tolist(), records.rows(doubtful), strict=True)
         is_row = np.array([self._is_row(line, row) for line, row in pairs], bool)
-        rows = np.delete(rows, rows.searchsorted(doubtful[~is_row]))
-        if unclosed := set(records.unclosed.tolist()) - set(doubtful[~is_row].tolist()):
-            for line in sorted(lines[list(unclosed)]):
-                if line >= self.layout.first_line:
-                    message = _("{name}, line {line}: a quote is never closed. Fix that line.")
-                    raise Refusal(message.format(name=self.name, line=line))
+        rows = np.delete(rows, rows.searchsorted(doubtful[~is_row])) if len(doubtful) else rows
+        if len(records.unclosed) and (unclosed := np.intersect1d(rows, records.unclosed)).size:
+            message = _("{name}, line {line}: a quote is never closed. Fix that line.")
+            raise Refusal(message.format(name=self.name, line=lines[unclosed[0]]))
         return rows
 
     def _is_row(self, line: int, row: Row) -> bool:
@@ -114,7 +115,6 @@ class Rows:
         if is_remark(row, width) or not (any(row) or (self.hints.new_rows and len(row) >= width)):
             self.passed_over.add(line)
             return False
-        self.ragged |= len(row) != width
         if self.tabs_align and len(filled(row)) == width < len(trimmed(row)):
             self.doubled.add(line)
         elif len(row) < fewest or len(trimmed(row)) > width:

@@ -71,13 +71,14 @@ class Records(NamedTuple):
         """Which records begin and end with a separator or a stroke, as empty and ruled ones do."""
         strokes, chars = np.zeros(256, bool), self.cells.chars
         strokes[list(b"-=+|: \n" + self.cells.dialect.byte)] = True
-        bare: Flags = (
-            strokes[chars[self.cells.starts[self.firsts]]] & strokes[chars[self.breaks - 1]]
-        )
+        starts = self.cells.starts[self.firsts]
+        bare: Flags = strokes[chars[np.array([starts, starts + 1, self.breaks - 1])]].all(axis=0)
         return bare
 
     def rows(self, which: Ints) -> list[Row]:
         """Some of the records as strings."""
+        if not len(which):
+            return []
         texts = self.cells.pick(_runs(self.firsts[which], self.counts[which])).texts()
         return [texts[a:b] for a, b in pairwise([0, *self.counts[which].cumsum().tolist()])]
 
@@ -105,10 +106,15 @@ def _hide_quoted(data: bytes, sep: bytes, quote: bytes) -> bytes:
         inner = found[1].replace(quote * 2, INNER_QUOTE).replace(sep, INNER_SEP)
         return quote + inner.replace(b"\n", INNER_BREAK) + quote
 
+    if quote not in data:
+        return data
+    outline = data.translate(None, bytes(set(range(256)) - set(quote + sep + b"\n")))
+    if outline.count(quote) == 2 * outline.count(quote * 2) and quote * 2 not in data:
+        return data  # a quick look shows that no quoted cell holds anything to hide
     opening = rb"(?:Q(?<![^S\n]Q)| (?<![^S\n] ) *+Q)"
     pattern = opening + rb"([^QS\n]*+(?:[S\n]|QQ)(?:[^Q]++|QQ)*+)Q(?= *[S\n])"
     pattern = pattern.replace(b"Q", quote).replace(b"S", b"\\x%02x" % sep[0])
-    return re.sub(pattern, hide, data) if quote in data else data
+    return re.sub(pattern, hide, data)
 
 
 def tokenise(data: bytes, dialect: Dialect) -> Records:
