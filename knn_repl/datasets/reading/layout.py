@@ -75,7 +75,7 @@ def _head(data: bytes) -> bytes:
 
 
 def _rows(head: bytes, dialect: Dialect, trial: bool = False) -> dict[int, Row]:
-    """By line, less the blank ones. A wrong separator leaves quotes open, so a trial drops those."""
+    """By line, less the blank ones. A trial also drops lines on which a quote stays open."""
     records = tokenise(prepare(head, dialect), dialect)
     written = np.setdiff1d(records.written(), records.unclosed if trial else [], assume_unique=True)
     return dict(zip((records.lines[written] + 1).tolist(), records.rows(written), strict=True))
