@@ -19,7 +19,9 @@ class LiveView:
 
     def __init__(self, chat: Context, features: list[int]) -> None:
         self.start = self.state = chat.state
-        self.features, self.in_lesson = features, not chat.gives_tips
+        self.features = features
+        # A lesson, practice or homework would hear the query as an answer, unless it asks for one.
+        self.hands_back = chat.gives_tips or getattr(chat.activity, "takes_queries", False)
         model, last = self.start.model, self.start.last
         self.query = last.query if last else Query(typical_values(model.rows, model.text))
         self.k = min(last.k if last else self.start.k, largest_k(self.start.dataset, self.query))
@@ -67,7 +69,7 @@ class LiveView:
 
     def typed_lines(self) -> list[str]:
         """What a user would type to get this answer in the conversation."""
-        if self.in_lesson:
+        if not self.hands_back:
             return []
         before, now = self.start.model.rules._asdict(), self.state.model.rules._asdict()
         lines = ["/new"] if self.start.answers or self.start.waiting else []

@@ -17,6 +17,7 @@ from knn_repl.views.verdict import headline
 from knn_repl.wording import fitted, format_value, format_votes, listing
 
 KEYS = Term("arrows move   + - k   s scale   m metric   Enter take query   Esc leave")
+KEYS_WITHOUT_ENTER = Term("arrows move   + - k   s scale   m metric   Esc leave")
 
 
 def screen(view: LiveView, columns: int, lines: int) -> list[Line]:
@@ -26,7 +27,7 @@ def screen(view: LiveView, columns: int, lines: int) -> list[Line]:
     values = listing([f"{name} {format_value(value)}" for name, value in drawn])
     below = [("", _("Query: {values}").format(values=values))]
     below += [("", format_votes(answer.votes))] if isinstance(answer, Verdict) else []
-    below += [*headline(answer), ("quiet", KEYS)]
+    below += [*headline(answer), ("quiet", KEYS if view.hands_back else KEYS_WITHOUT_ENTER)]
     return picture + [[(style, fitted(text, columns))] for style, text in below]
 
 

@@ -84,6 +84,8 @@ def _panel(panel: Panel, looks: list[cells.Look], width: int, height: int) -> It
     if panel.y.words and len(panel.y.words) <= rows:  # an odd number of rows for every word
         each = min(3, rows // len(panel.y.words))
         rows = len(panel.y.words) * (each - 1 + each % 2)
+    elif panel.names and panel.y.whole and 1 <= (units := panel.y.in_whole_units()).span <= rows:
+        panel, rows = panel._replace(y=units), rows - rows % round(units.span)
     if panel.true_shape:
         rows = _rows_for_true_shape(panel, width - 8, rows)
     ticks = panel.y.ticks(rows if panel.y.words or panel.true_shape else max(3, rows // 2))

@@ -50,6 +50,12 @@ class Axis(NamedTuple):
         low, high = float(values.min()) - room, float(values.max()) + room
         return self._replace(low=min(self.low, low), high=max(self.high, high))
 
+    def in_whole_units(self) -> "Axis":
+        """The axis, lengthened so that every whole number has an equal part of it."""
+        return self._replace(
+            low=math.floor(self.low + 0.5) - 0.5, high=math.ceil(self.high - 0.5) + 0.5
+        )
+
     def ticks(self, most: int) -> dict[float, str]:
         """Round positions along the axis, with their labels."""
         step = round_step(self.span, max(2, most))
