@@ -211,6 +211,14 @@ def test_joined_files_keep_their_first_header():
     assert read("x,y,kind\n1,2,a\nx,y,kind\n3,4,b\n5,6,a\n").names == ["x", "y", "kind"]
 
 
+def test_a_separator_at_the_end_of_each_row_hides_no_unit():
+    assert read("x,label\n3 kg,a,\n4 kg,b,\n").unit(0) == "kg"
+
+
+def test_a_line_break_inside_a_number_is_a_typo():
+    assert read('x,label\n1.5,a\n"2\n5",b\n3,a\n4,b\n').columns[0].typos == ((1, "2\n5"),)
+
+
 def test_styled_empty_cells_do_not_count():
     assert summary("styled-empty-cells.xlsx")["rows"] == 12
 

@@ -68,9 +68,9 @@ def _divide(whole: Ints, power: Floats) -> tuple[Floats, Flags]:
 def _others(texts: list[str], mark: str) -> Floats:
     """Words for a missing value, and numbers with an exponent or very many digits."""
     missing = {text for text in set(texts) if len(text) < 5 and is_missing(text)}
-    joined = "\n".join(["nan" if text in missing else text for text in texts])
-    if re.fullmatch(rf"(?:[-+0-9eE\n{mark}]++|nan)*+", joined):
+    written = ["nan" if text in missing else text.replace(",", ".") for text in texts]
+    if re.fullmatch(f"[-+0-9eE{mark}]*", "".join(text for text in texts if text not in missing)):
         with suppress(ValueError):
-            values = np.array(joined.replace(",", ".").split("\n"), float)
+            values = np.array(written, float)
             return np.where(np.abs(values) > LARGEST, np.inf, values)
     return np.array([np.nan if text in missing else np.inf for text in texts])

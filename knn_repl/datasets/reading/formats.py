@@ -17,15 +17,15 @@ from knn_repl.refusal import Refusal
 
 # How files begin that are not tables of text.
 FOREIGN = {
-    "JSON": rb'\s*(\[\s*[\[{]|\{\s*"[^"]*"\s*:)', "LIBSVM": rb"(#[^\n]*\n)*\S+( +\d+:\S+){2,}\s",
+    "JSON": rb'\s*(\[\s*[\[{]|\{\s*"[^"]*"\s*:)', "Git LFS": rb"version https://git-lfs",
     "HTML": rb"(?i)\s*<(!doctype html|html|table|meta|!--)", "XML": rb"\s*<\?xml", "PDF": rb"%PDF",
-    "RTF": rb"\{\\rtf", "Word": rb"PK\x03.*word/", "NumPy": rb"\x93NUMPY|PK\x03.{27}\w+\.npy",
+    "RTF": rb"\{\\rtf", "Word": rb"PK\x03.*word/[_d]", "NumPy": rb"\x93NUMPY|PK\x03.{27}\w+\.npy",
     "Parquet": rb"PAR1\x15", "Arrow": rb"ARROW1\0", "HDF5": rb"\x89HDF", "MATLAB": rb"MATLAB \d",
     "SQLite": rb"SQLite format", "SPSS": rb"\$FL[23]", "Stata": rb"<stata_dta>",
     "RData": rb"RD[XA]\d\n|X\n\0", "pickle": rb"\x80[\x02-\x05]", "tar": rb".{257}ustar[ \0]",
     "bzip2": rb"BZh\d1AY", "xz": rb"\xfd7zXZ", "7z": rb"7z\xbc\xaf", "RAR": rb"Rar!\x1a",
     "PNG": rb"\x89PNG", "JPEG": rb"\xff\xd8\xff", "Matrix Market": rb"%%MatrixMarket",
-    "Git LFS": rb"version https://git-lfs",
+    "LIBSVM": rb"(#[^\n]*\n)*[-+\d.,]+( +(qid|\d+):[-+\d.eE]+){2}",
 }  # fmt: skip
 WORKBOOK_PART = re.compile(rb"PK\x01\x02.{42}(xl/workbook\.|content\.xml)", re.DOTALL)
 NAME_BEFORE_NUMBERS = re.compile(r"(?m)^([^\W\d]\S*(?: [^\W\d]\S*)*)(?= [-−]?\d)")

@@ -61,6 +61,7 @@ def find_layout(source: Source) -> Layout:
     passed_over = [line for line in above if line not in headings]
     width = max(width, len(header))
     check_limit(source.name, width, *COLUMNS)
+    sample = [row for row in sample if len(trimmed(row)) <= width]
     return Layout(dialect, width, header, first_line, passed_over, fewest, sample)
 
 

@@ -99,8 +99,9 @@ class Rows:
         rows = rows[lines[rows] >= self.layout.first_line]
         spare = records.counts - self.layout.width
         trailing = records.cells.chars[records.breaks - 1] == self.layout.dialect.byte[0]
+        fits = (spare == 0) | (trailing & (spare == 1))
         self.ragged |= bool(spare[rows].any())
-        doubtful = rows[((spare != 0) & (spare != trailing) | records.bare())[rows]]
+        doubtful = rows[(~fits | records.bare())[rows]]
         pairs = zip(lines[doubtful].tolist(), records.rows(doubtful), strict=True)
         is_row = np.array([self._is_row(line, row) for line, row in pairs], bool)
         rows = np.delete(rows, rows.searchsorted(doubtful[~is_row])) if len(doubtful) else rows
@@ -132,7 +133,8 @@ class Rows:
         places = np.minimum(np.arange(width), counts[:, None] - 1)
         for row in np.flatnonzero(counts > width) if self.doubled else ():
             if lines[row] in self.doubled:
-                places[row] = np.flatnonzero([*map(str.strip, records.rows(rows[[row]])[0])])
+                [written] = records.rows(rows[[row]])
+                places[row] = [n for n, cell in enumerate(written) if cell.strip()]
         grid = cells.pick(records.firsts[rows, None] + places)
         grid.ends[broken & (counts > width), -1] = records.breaks[rows[broken & (counts > width)]]
         absent = np.arange(width) >= np.where(broken & (not with_broken), 0, counts)[:, None]

@@ -37,7 +37,7 @@ def _are_means(cells: Row, numbers: dict[int, Numbers], row: int) -> bool:
     """Whether each number is its column's mean, as rounded. A row of totals may lie between."""
     fits = []
     for column, values in numbers.items():
-        if is_number(cell := cells[column].replace(",", ".")):
+        if is_number(cell := "".join(cells[column : column + 1]).replace(",", ".")):
             places = len(cell.partition(".")[2])
             above = [values[:end][np.isfinite(values[:end])] for end in (row, row - 1)]
             gaps = [abs(own.mean() - (parse_number(cell) or 0)) for own in above if len(own)]

@@ -36,8 +36,7 @@ class Values:
 
     def sample(self, place: int) -> list[str]:
         """A column's first cells."""
-        layout = self.rows.layout
-        return [row[place] for row in layout.sample if place < len(row) <= layout.width]
+        return [row[place] for row in self.rows.layout.sample if place < len(row)]
 
     def text(self, place: int) -> Coded:
         """A column as it was written."""
