@@ -8,7 +8,7 @@ import pytest
 
 from knn_repl.consoles.session import Session
 from knn_repl.files import user_folder
-from tests.helpers import ROOT, flat, say, tables, write
+from tests.helpers import ROOT, flat, launch, say, tables, write
 from tests.teaching.students import at_terminal, final_score, player_of, right_lines
 
 
@@ -97,3 +97,13 @@ def test_a_students_own_file_is_never_scored_as_a_built_in_lesson(typed):
     write('title = "T"\ndata = "cars"\n[[step]]\nkind = "number"\ntext = "?"\nanswer = "1"', typed)
     assert say(at_terminal(), f"/lesson {typed}", "1").data["score"]["lesson"] == "./nearest"
     assert listed("nearest") == ""
+
+
+def test_the_transcript_of_a_resumed_lesson_with_pauses_and_tasks_replays():
+    say(at_terminal(), "/lesson 1", "", "lemon", "apple", "")
+    say(again := at_terminal(), "/lesson 1")
+    score = final_score(again)
+    say(again, "/save t.txt")
+    status, output = launch("--check", "t.txt")
+    assert status == 0, output
+    assert f"t.txt nearest {score['right']}/7 yes ok" in " ".join(output.split())
