@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from knn_repl.files import Files
 from knn_repl.language import _
@@ -48,6 +48,7 @@ class Context(ABC):
         self.files = files or Files(Path())
         self.loaded: State | None = None
         self.loading: Dialogue | None = None  # a typed table, or a file that waits for its label
+        self.refused_load: Any = None  # the table that /load has just refused; options may mend it
         self.activity: Activity | None = None
         self.language = "en"
         self.keeps_progress = False  # only a person's own console reads and saves progress

@@ -72,7 +72,8 @@ class Conversation(Context):
         if self.loading:
             return iter(self.drop_query())
         if self.activity and hasattr(self.activity, "back"):
-            return iter(self.activity.back(self))
+            replies: Replies = self.activity.back(self)
+            return replies
         if self.activity or not self.loaded:
             raise Refusal(_("There is no earlier value to go back to. Answer this question."))
         from knn_repl.chat.asking.dialogue import go_back
