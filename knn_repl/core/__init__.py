@@ -7,9 +7,23 @@
 To learn the algorithm, read knn.py.
 """
 
-from knn_repl.core.classifier import TIE, Classifier, Tally, Vote, Votes
+from knn_repl.core.classifier import Classifier, Tally, Vote, Votes
+from knn_repl.core.fast.tally import TIE
 from knn_repl.core.model import Model
-from knn_repl.core.regressor import Estimate, Regressor
+from knn_repl.core.regressor import Average, Regressor
 from knn_repl.core.rules import Rules
 
-__all__ = ["TIE", "Classifier", "Estimate", "Model", "Regressor", "Rules", "Tally", "Vote", "Votes"]
+__all__ = [
+    "TIE",
+    "Average",
+    "Classifier",
+    "Estimate",
+    "Model",
+    "Regressor",
+    "Rules",
+    "Tally",
+    "Vote",
+    "Votes",
+]
+
+Estimate = Average  # until its callers have moved

@@ -39,17 +39,16 @@ def pick(rows: Floats, which: Ints) -> Floats:
     return rows.T.take(which.T, axis=1).T if rows.flags.f_contiguous else rows.take(which, axis=0)
 
 
-def along(table: NDArray[Any], columns: Ints) -> NDArray[Any]:
-    """From each row of the table, the cells in that row's columns."""
-    cells: NDArray[Any] = table.take(columns + np.arange(0, table.size, table.shape[1])[:, None])
-    return cells
-
-
 def changes(values: NDArray[Any]) -> Flags:
     """True for the first value, and for each that differs from the one before it."""
     flags = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=flags[1:])
     return flags
+
+
+def by_group(groups: Ints) -> Ints:
+    """A stable argsort of numbers from 0 up. numpy is much faster when they fit in 16 bits."""
+    return groups.astype(np.min_scalar_type(groups.max())).argsort(kind="stable")
 
 
 def spread_out(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:

@@ -1,7 +1,8 @@
 """Classification: the nearest rows vote for their classes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -10,13 +11,11 @@ from numpy.typing import ArrayLike
 from knn_repl.core import checks, knn
 from knn_repl.core.arrays import Floats, Ints, Progress, no_progress
 from knn_repl.core.close_votes import leaders_on_paper, vote_error
-from knn_repl.core.fast.copies import Contents
 from knn_repl.core.fast.lookalikes import distinct
 from knn_repl.core.fast.search import Batch
-from knn_repl.core.fast.tally import TIE, Count, count_votes
+from knn_repl.core.fast.tally import Count, count_votes
 from knn_repl.core.model import Model
 from knn_repl.core.rules import DEFAULT_RULES, Rules, by_name
-from knn_repl.core.search.old import Old, ranked_votes
 
 
 class Vote(NamedTuple):
@@ -49,7 +48,7 @@ class Tally(NamedTuple):
     which: Ints  # query i got votes[which[i]]
 
 
-class Classifier(Model, Old):
+class Classifier(Model):
     """Classifies a query by the votes of the nearest rows.
 
     labels: each row's class, or its position in `classes` if those are given.
@@ -86,9 +85,9 @@ class Classifier(Model, Old):
             leaders = [min(level, key=self._name_order.__getitem__)]
         names = sorted(self.classes[label] for label in leaders)
         if len(names) > 1:
-            return Vote(self._named(votes), None, names, *neighbours, [])
+            return Vote(self._named(votes.items()), None, names, *neighbours, [])
         beaten = sorted(self.classes[label] for label in level if label != leaders[0])
-        return Vote(self._named(votes), names[0], [], *neighbours, beaten)
+        return Vote(self._named(votes.items()), names[0], [], *neighbours, beaten)
 
     def _leaders(self, votes: dict[int, knn.Number], batch: Batch, k: int) -> list[int]:
         """The classes with most votes. A close weighted vote is counted again on paper."""
@@ -104,9 +103,9 @@ class Classifier(Model, Old):
             votes[label] = most if label in leaders else min(count, np.nextafter(most, 0))
         return leaders
 
-    def _named(self, votes: dict[int, knn.Number]) -> dict[Any, float]:
+    def _named(self, votes: Iterable[tuple[int, knn.Number]]) -> dict[Any, float]:
         """The classes that got votes: most first, then by name. Whole votes are integers."""
-        ranked = sorted((-float(n), self.classes[label]) for label, n in votes.items() if n)
+        ranked = sorted([(-float(n), self.classes[label]) for label, n in votes])
         return {name: -int(n) if n.is_integer() else -n for n, name in ranked}
 
     @cached_property
@@ -142,9 +141,11 @@ class Classifier(Model, Old):
                 count.winners()[0],
                 like + len(result.votes),
             )
-            for labels, counts in zip(classes[examples], votes[examples], strict=True):
-                cast = zip(labels[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True)
-                result.votes.append(self._named(dict(cast)))
+            cast = votes[examples] > 0
+            pairs = zip(
+                classes[examples][cast].tolist(), votes[examples][cast].tolist(), strict=True
+            )
+            result.votes.extend(self._named(islice(pairs, n)) for n in cast.sum(axis=1).tolist())
         return result
 
     def classify_many(self, queries: ArrayLike, k: int) -> Votes:
@@ -160,18 +161,10 @@ class Classifier(Model, Old):
             distances[which] = ranked.distances.reshape(-1, k)
         return Votes(votes, winners, rows, distances)
 
-    def count(self, batch: Batch, ks: range) -> Iterator[Count]:
+    def count(self, batch: Batch, ks: range, rules: Rules | None = None) -> Iterator[Count]:
         """The votes of a batch of queries, for every k."""
-        contents = self._contents if batch.copies else None
         names = self._name_order if self.rules.ties == "name" else np.arange(len(self.classes))
-        return count_votes(batch, self.labels, contents, ks, self.rules, names)
+        return count_votes(batch, self.labels, ks, rules or self.rules, names)
 
     def _one_k(self, batch: Batch, k: int) -> Count:
         return next(self.count(batch, range(k, k + 1)))
-
-    @cached_property
-    def _contents(self) -> Contents | None:
-        return Contents(self.search.copies, self.labels) if self.search.copies else None
-
-
-__all__ = ["TIE", "Classifier", "Tally", "Vote", "Votes", "ranked_votes"]

@@ -1,17 +1,17 @@
 """Test a model on rows whose classes or values are known."""
 
 import math
-from collections import Counter
-from collections.abc import Callable, Iterator
-from fractions import Fraction
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from knn_repl.core.arrays import Floats, Ints, Progress, no_progress, pick
-from knn_repl.core.classifier import TIE, Classifier
+from knn_repl.core.classifier import Classifier
 from knn_repl.core.fast.search import Batch
+from knn_repl.core.fast.tally import TIE
 from knn_repl.core.model import Job, Kind, Result
 from knn_repl.core.regressor import Regressor
 from knn_repl.core.splits import others
@@ -31,9 +31,6 @@ class Plan(NamedTuple):
     def training_rows(self, rows: int) -> int:
         """The fewest rows that any test row is answered from: the largest possible k."""
         return rows - max(map(len, self.splits), default=self.kind == "loo")
-
-
-Trial = Plan
 
 
 def on_splits(truth: Truth, splits: list[Ints]) -> Plan:
@@ -156,31 +153,39 @@ def accuracies(
     model: Classifier, plan: Plan, ks: range, progress: Progress = no_progress
 ) -> Accuracies:
     """The scores for every k, from one search for each split."""
+    return accuracies_by_voting(model, plan, ks, [model.rules.voting], progress)[0]
 
-    def score(trained: Classifier, batch: Batch) -> tuple[Ints, Ints, Counter[tuple[int, int]]]:
-        right, tied = np.zeros((2, len(ks)), int)
-        draws: Counter[tuple[int, int]] = Counter()  # ties that include the truth, by k and size
-        for count in trained.count(batch, ks):
-            size = count.leaders.sum(axis=0, dtype=np.int32)
-            hit = (count.leaders & (count.classes == plan.truth[batch.which])[:, None]).any(axis=0)
-            right[count.ks], tied[count.ks] = (hit & (size == 1)).sum(1), (size > 1).sum(1)
-            step, query = np.nonzero(hit & (size > 1))
-            draws.update(
-                zip((step + count.ks.start).tolist(), size[step, query].tolist(), strict=True)
-            )
-        return right, tied, draws
 
-    right, tied = np.zeros((2, len(ks)), int)
-    draws: Counter[tuple[int, int]] = Counter()
-    for _, part in _carry_out(model, plan, ks, score, progress):
-        right += part[0]
-        tied += part[1]
-        draws.update(part[2])
-    earned, total = [Fraction(count) for count in right.tolist()], len(plan.tested)
-    for (step, size), count in draws.items():
-        earned[step] += Fraction(count, size)
-    accuracy = np.array([float(credit / total) for credit in earned])
-    return Accuracies(right, total - right - tied, tied, accuracy, ks[earned.index(max(earned))])
+def accuracies_by_voting(
+    model: Classifier,
+    plan: Plan,
+    ks: range,
+    votings: Sequence[str],
+    progress: Progress = no_progress,
+) -> list[Accuracies]:
+    """The scores for every k under each kind of voting. They all share one search."""
+
+    def score(trained: Classifier, batch: Batch) -> list[list[tuple[slice, dict[int, Ints]]]]:
+        truth = plan.truth[batch.which]
+        counts = (trained.count(batch, ks, model.rules._replace(voting=each)) for each in votings)
+        return [[(count.ks, count.outcomes(truth)) for count in each] for each in counts]
+
+    totals: list[dict[int, Ints]] = [defaultdict(lambda: np.zeros(len(ks), int)) for _ in votings]
+    for _, found in _carry_out(model, plan, ks, score, progress):
+        for total, parts in zip(totals, found, strict=True):
+            for part, outcomes in parts:
+                for outcome, queries in outcomes.items():
+                    total[outcome][part] += queries
+    return [_accuracies(total, ks, len(plan.tested)) for total in totals]
+
+
+def _accuracies(outcomes: dict[int, Ints], ks: range, total: int) -> Accuracies:
+    """Add up in whole numbers, so that accuracies which are equal on paper are equal."""
+    right, wrong = outcomes[1], outcomes[-1]
+    parts = math.lcm(*(size for size in outcomes if size > 0))
+    earned = sum(n.astype(object) * (parts // size) for size, n in outcomes.items() if size > 0)
+    accuracy = np.asarray(earned / (parts * total), float)
+    return Accuracies(right, wrong, total - right - wrong, accuracy, ks[int(np.argmax(earned))])
 
 
 def scores(model: Classifier, plan: Plan, ks: range, progress: Progress = no_progress) -> Ints:
@@ -217,11 +222,6 @@ def precision_recall(
         return hits / claimed, hits / actual, 2 * hits / (actual + claimed)
 
 
-def class_scores(truth: Ints, predicted: Ints, classes: int) -> tuple[Floats, Floats, Floats]:
-    """Precision, recall and F1 where a tie earns nothing."""
-    return precision_recall(truth, Verdicts(predicted, truth[:0], truth[:0]), classes)
-
-
 def confusion(truth: Ints, predicted: Ints, classes: int) -> dict[tuple[int, int], int]:
     """How often each (true class, predicted class or TIE) occurs."""
     cells, counts = np.unique(truth * (classes + 1) + predicted + 1, return_counts=True)
@@ -250,7 +250,7 @@ class ErrorsByK(NamedTuple):
 def estimates(model: Regressor, plan: Plan, k: int, progress: Progress = no_progress) -> Floats:
     """The estimate for each tested row."""
     result, ks = np.empty(len(plan.tested)), range(k, k + 1)
-    for which, found in _carry_out(model, plan, ks, lambda m, b: m.average(b, ks), progress):
+    for which, found in _carry_out(model, plan, ks, lambda m, b: m.averages(b, ks), progress):
         result[which] = found[0]
     return result
 
@@ -276,18 +276,32 @@ def errors_by_k(
     model: Regressor, plan: Plan, ks: range, progress: Progress = no_progress
 ) -> ErrorsByK:
     """The errors for every k, from one search for each split."""
+    return errors_by_voting(model, plan, ks, [model.rules.voting], progress)[0]
+
+
+def errors_by_voting(
+    model: Regressor,
+    plan: Plan,
+    ks: range,
+    votings: Sequence[str],
+    progress: Progress = no_progress,
+) -> list[ErrorsByK]:
+    """The errors for every k under each kind of voting. They all share one search."""
 
     def miss(trained: Regressor, batch: Batch) -> Floats:
-        misses = np.abs(trained.average(batch, ks) - plan.truth[batch.which])
-        return np.array([misses.sum(axis=1), (misses**2).sum(axis=1)])
+        found = [trained.averages(batch, ks, model.rules._replace(voting=each)) for each in votings]
+        misses = np.abs(np.array(found) - plan.truth[batch.which])
+        return np.stack([misses.sum(axis=-1), (misses**2).sum(axis=-1)], axis=1)
 
-    sums = np.zeros((2, len(ks)))
+    sums, results = np.zeros((len(votings), 2, len(ks))), []
     for _, part in _carry_out(model, plan, ks, miss, progress):
         sums += part
-    found = _errors(plan.truth, sums[0], sums[1])
-    rmse = np.array([each.rmse for each in found])
-    rounding = 1e-12 * rmse.min() + 1e-15 * np.abs(plan.truth).mean()
-    return ErrorsByK(found, ks[int(np.argmax(rmse <= rmse.min() + rounding))])
+    for absolute, squared in sums:
+        rmse = np.sqrt(squared / len(plan.truth))
+        rounding = 1e-12 * rmse.min() + 1e-15 * np.abs(plan.truth).mean()
+        best_k = ks[int(np.argmax(rmse <= rmse.min() + rounding))]
+        results.append(ErrorsByK(_errors(plan.truth, absolute, squared), best_k))
+    return results
 
 
 def _errors(truth: Floats, absolute: Floats, squared: Floats) -> list[Errors]:

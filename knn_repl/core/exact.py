@@ -5,7 +5,7 @@ On paper, a number is the decimal that Python prints for it. In floating point 0
 """
 
 from contextlib import AbstractContextManager
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
+from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal, localcontext
 from functools import lru_cache
 from typing import Any
 
@@ -16,7 +16,6 @@ from knn_repl.core.arrays import Floats
 
 Decimals = NDArray[Any]  # an array of Decimal objects
 
-TOLERANCE = 1e-12
 LARGEST = 1e150  # differences between larger numbers could overflow
 ROUNDING = 5e-15  # `subtract` is off by less than this share of the numbers that it is given
 DIGITS = 100  # results that agree to this many digits are equal
@@ -46,6 +45,11 @@ def tidied(values: Floats, size: Floats) -> Floats:
 def long_decimals() -> AbstractContextManager[Context]:
     """A context in which Decimals keep far more digits than DIGITS."""
     return localcontext(_WORKING)
+
+
+def endless_decimals() -> AbstractContextManager[Context]:
+    """A context in which sums and products lose no digit at all. It is not for dividing."""
+    return localcontext(_WORKING, prec=MAX_PREC)
 
 
 @lru_cache(maxsize=1 << 14)

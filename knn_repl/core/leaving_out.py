@@ -25,8 +25,9 @@ class LeavingOut:
     def _cases(self, column: Floats) -> Floats:
         """The summaries of the known values: all, all but the lowest, all but the highest."""
         known = column[~np.isnan(column)]
-        if len(known) < 2 or self.kind == "none":
+        if not len(known) or self.kind == "none":
             return np.zeros((3, len(Summary._fields)))
+        known = np.resize(known, 2) if len(known) == 1 else known  # constant with it or without
         parts = known, np.delete(known, known.argmin()), np.delete(known, known.argmax())
         return np.array([summarise(part[:, None], self.kind) for part in parts])[..., 0]
 

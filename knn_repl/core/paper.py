@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from knn_repl.core.arrays import Floats, Ints
-from knn_repl.core.exact import Decimals, decimal, decimals
+from knn_repl.core.exact import Decimals, decimal, decimals, endless_decimals
 from knn_repl.core.scaling import Scaling
 
 ONE: Any = Decimal(1)  # numpy's types do not know that it can work with Decimals
@@ -24,7 +24,7 @@ class Sums(NamedTuple):
         """The sums with each feature's value added so many times."""
         exact, factor = decimals(values), times.astype(object)
         return Sums(
-            self.known + times, self.total + exact * factor, self.squares + exact**2 * factor
+            self.known + times, self.total + exact * factor, self.squares + exact * exact * factor
         )
 
 
@@ -49,8 +49,9 @@ class PaperScaling:
         if sums:
             count = sums.known.astype(object)
             self.centre = sums.total / count
-            variance = (sums.squares * count - sums.total**2) / count**2
-            self.spread = np.sqrt(np.where(varies, variance, ONE))
+            with endless_decimals():
+                variance = sums.squares * count - sums.total * sums.total
+            self.spread = np.sqrt(np.where(varies, variance / count**2, ONE))
         else:
             self.centre = decimals(scaling.centre)
             span = decimals(scaling.high) - decimals(scaling.low)

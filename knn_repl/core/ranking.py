@@ -5,11 +5,11 @@ and each cluster is put in order on paper. Afterwards, `==` and `<` on the dista
 """
 
 from decimal import localcontext
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from knn_repl.core.arrays import Flags, Floats, Ints, changes
+from knn_repl.core.arrays import Flags, Floats, Ints, by_group, changes
 from knn_repl.core.exact import long_decimals, rounded
 from knn_repl.core.fast.lookalikes import distinct, signatures
 from knn_repl.core.space import Queries, Space
@@ -28,7 +28,8 @@ class Ranked(NamedTuple):
 
     def take(self, which: Ints | Flags) -> "Ranked":
         """Some entries of the list."""
-        return self._make(column[which] for column in self)
+        columns: list[Any] = [column[which] for column in self]
+        return Ranked(*columns)
 
 
 def rank(
@@ -44,7 +45,7 @@ def rank(
     metric = space.metric
     lengths, errors = measured or space.measure(queries, query, rows)
     order = lengths.argsort()
-    order = order[query[order].astype(np.min_scalar_type(query[-1])).argsort(kind="stable")]
+    order = order[by_group(query[order])]
     rows, copies, lengths, errors = rows[order], copies[order], lengths[order], errors[order]
     new_query = changes(query)
     if metric.by_angle:  # here a near row can have a larger error than a far one
@@ -95,7 +96,7 @@ def _settled(
     if (unsure := mixed[cluster[close]]).any():
         some, (examples, like) = close[unsure], distinct(looks[unsure])
         totals = space.on_paper(queries, query[some[examples]], rows[some[examples]])
-        totals, size = np.unique(np.frompyfunc(rounded, 1, 1)(totals), return_inverse=True)
+        totals, size = np.unique(np.array(list(map(rounded, totals))), return_inverse=True)
         order = np.lexsort((size[like], cluster[some]))
         size = size[like][order]
         rows[some], copies[some] = rows[some[order]], copies[some[order]]

@@ -1,6 +1,5 @@
 """Regression: the estimate is the average of the nearest rows' values."""
 
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -14,7 +13,7 @@ from knn_repl.core.model import Model
 from knn_repl.core.rules import DEFAULT_RULES, Rules
 
 
-class Estimate(NamedTuple):
+class Average(NamedTuple):
     """The result for one query."""
 
     value: float
@@ -43,32 +42,26 @@ class Regressor(Model):
     def _like(self, rows: Floats, truth: Floats, rules: Rules, weights: Floats) -> Self:
         return type(self)(rows, truth, rules, weights=weights, text=self.text)
 
-    def estimate(self, query: ArrayLike, k: int) -> Estimate:
+    def estimate(self, query: ArrayLike, k: int) -> Average:
         """Estimate for one query: a value for each feature."""
         neighbours = self.neighbours(query, k)
         targets = self.targets[neighbours.rows]
         value = knn.average(targets.tolist(), neighbours.weights.tolist())
-        return Estimate(float(np.clip(value, targets.min(), targets.max())), *neighbours)
+        return Average(float(np.clip(value, targets.min(), targets.max())), *neighbours)
 
     def estimates_by_k(self, query: ArrayLike, ks: range) -> Floats:
         """The estimate for every k."""
         checks.ks(ks, len(self.rows))
-        return self.average(self._nearest(query, ks[-1]), ks)[:, 0]
+        return self.averages(self._nearest(query, ks[-1]), ks)[:, 0]
 
     def predict(self, queries: ArrayLike, k: int, progress: Progress = no_progress) -> Floats:
         """The estimate for each query."""
         table, ks = self._table(queries), range(k, k + 1)
         estimates = np.empty(len(table))
-        for which, found in self._answers(table, k, lambda m, b: m.average(b, ks), progress):
+        for which, found in self._answers(table, k, lambda m, b: m.averages(b, ks), progress):
             estimates[which] = found[0]
         return estimates
 
-    def average(self, batch: Batch, ks: range) -> Floats:
+    def averages(self, batch: Batch, ks: range, rules: Rules | None = None) -> Floats:
         """The estimates of a batch of queries, as (ks, queries)."""
-        return averages(batch, self.targets, self._sums if batch.copies else None, ks, self.rules)
-
-    @cached_property
-    def _sums(self) -> Floats | None:
-        """The sum of the targets in each group of identical rows."""
-        copies = self.search.copies
-        return np.add.reduceat(self.targets[copies.members], copies.starts) if copies else None
+        return averages(batch, self.targets, ks, rules or self.rules)

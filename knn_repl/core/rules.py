@@ -24,12 +24,6 @@ class Rules(NamedTuple):
     ties: str = "ask"
     missing: str = "skip"
 
-    @property
-    def power(self) -> float:
-        """The metric as a Minkowski p."""
-        powers = {"manhattan": 1.0, "chebyshev": math.inf, "hamming": 1.0}
-        return powers.get(self.metric, 2.0) if isinstance(self.metric, str) else float(self.metric)
-
     def changed(self, **settings: Any) -> "Rules":
         """These rules with other values for some settings."""
         return self._replace(**settings)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_repl.core.arrays import Flags, Floats, Ints, laid_out, pick, slices
-from knn_repl.core.exact import Decimals, long_decimals
+from knn_repl.core.exact import Decimals, endless_decimals, long_decimals
 from knn_repl.core.leaving_out import LeavingOut
 from knn_repl.core.metrics import metric_for
 from knn_repl.core.missing import fill, typical_values
@@ -95,7 +95,9 @@ class Space:
         with long_decimals():
             for part in slices(len(rows), 2000 // self.rows.shape[1]):
                 asked = queries.take(query[part])
-                scaling = PaperScaling(asked.scaling, self._sums(asked))
+                with endless_decimals():
+                    sums = self._sums(asked)
+                scaling = PaperScaling(asked.scaling, sums)
                 values = self.values(rows[part], asked)
                 totals[part] = self.metric.on_paper(scaling, values, asked.values)
         return totals

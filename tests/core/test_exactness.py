@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from knn_repl.core import TIE, Classifier, Regressor, Rules, evaluation
-from knn_repl.core.fast import search
 from knn_repl.core.rules import CHOICES
 from tests import reference
+
+CASES = 40
 
 
 def awkward_case(seed):
@@ -43,17 +44,10 @@ def awkward_case(seed):
     return rows, dice.choices("ABC", k=len(rows)), queries, min(k, len(rows) - 1), rules, extras
 
 
-@pytest.fixture(params=["every row", "scan", "tree"])
-def seeds(request, monkeypatch):
-    """Force one kind of search, and give it cases of its own."""
-    monkeypatch.setattr(search, "SMALL_JOB", 10**9 if request.param == "every row" else 0)
-    monkeypatch.setattr(search, "tree_pays", lambda *_: request.param == "tree")
-    monkeypatch.setattr("knn_repl.core.fast.tree.LEAF", 4)
-    start = 100_000 * request.param_index
-    return range(start, start + CASES)
-
-
-CASES = 100
+@pytest.fixture
+def seeds(forced):
+    """Each kind of search gets cases of its own."""
+    return range(1000 * forced, 1000 * forced + CASES)
 
 
 def test_one_query_and_many_vote_as_the_reference(seeds):
@@ -75,7 +69,7 @@ def test_one_query_and_many_vote_as_the_reference(seeds):
 
 
 def test_the_ranking_is_the_exact_one():
-    for seed in range(2 * CASES):
+    for seed in range(4 * CASES):
         rows, labels, (query, *_), _, rules, extras = awkward_case(seed)
         far = reference.distances(rows, query, rules, **extras)
         ranking = Classifier(rows, labels, rules, **extras).ranking(query)

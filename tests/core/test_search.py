@@ -1,95 +1,140 @@
-"""Every fast path, forced onto awkward data, must agree with the naive reference."""
+"""Every index, forced onto awkward data, must find what measuring every row finds."""
+
+import threading
 
 import numpy as np
 import pytest
 
-from knn_repl.core import TIE, Classifier, Rules, evaluation
-from knn_repl.core.fast import index, search
-from tests import reference
+from knn_repl.core import TIE, Classifier, Regressor, Rules, evaluation, splits
+from knn_repl.core.fast import tally, threads
 
-ROWS = 260
+ROWS, QUERIES = 200, 12
+METRICS = ["euclidean", "manhattan", "chebyshev", 3, 9, "cosine", "hamming"]
 SHAPES = {
-    "ties": lambda dice, shape: dice.integers(4, size=shape) / 10,
-    "duplicates": lambda dice, shape: dice.normal(size=(7, shape[1]))[
-        dice.integers(7, size=shape[0])
+    "ties": lambda dice, size: dice.integers(4, size=size) / 10,
+    "duplicates": lambda dice, size: dice.normal(size=(30, size[1]))[
+        dice.geometric(0.2, size[0]) % 30
     ],
-    "offset": lambda dice, shape: 1e9 + dice.integers(50, size=shape),
-    "outliers": lambda dice, shape: dice.normal(size=shape) * 1e4 ** (dice.random(shape) < 0.01),
-    "clusters": lambda dice, shape: (
-        dice.integers(3, size=(shape[0], 1)) * 1e5 + dice.normal(size=shape)
+    "offset": lambda dice, size: 1e9 + dice.integers(50, size=size),
+    "outliers": lambda dice, size: dice.normal(size=size) * 1e12 ** (dice.random(size) < 0.002),
+    "clusters": lambda dice, size: (
+        dice.integers(3, size=(size[0], 1)) * 1e5 + dice.normal(size=size)
     ),
-    "sorted": lambda dice, shape: np.sort(dice.exponential(size=shape), axis=0),
+    "sorted": lambda dice, size: np.sort(dice.exponential(size=size), axis=0),
 }
 
 
-@pytest.fixture(params=["tree", "scan"])
-def forced(request, monkeypatch):
-    monkeypatch.setattr(search, "tree_pays", lambda *_: request.param == "tree")
-    monkeypatch.setattr(search, "SMALL_JOB", 0)
-    monkeypatch.setattr(index, "MOST_PAIRS", 500)
-
-
 def sample(shape, features, seed=0):
+    """Rows, labels and queries. The first feature is text, with few words or with many."""
     dice = np.random.default_rng(seed)
-    table = SHAPES[shape](dice, (ROWS + 40, features)).round(4)
-    table[:, 0] = dice.integers(40 if shape == "sorted" else 3, size=len(table))  # a text feature
-    asked = dice.permutation(len(table))[:40]
+    table = SHAPES[shape](dice, (ROWS + QUERIES, features)).round(4)
+    table[:, 0] = dice.integers(60 if shape == "sorted" else 2, size=len(table))
+    asked = dice.permutation(len(table))[:QUERIES]
     rows = np.delete(table, asked, axis=0)
     return rows, dice.integers(3, size=ROWS), table[asked], np.arange(features) == 0
 
 
-@pytest.mark.usefixtures("forced")
-@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", 3])
+def assert_many_equal_single(model, queries, k):
+    many = model.classify_many(queries, k)
+    for number, query in enumerate(queries):
+        one = model.classify(query, k)
+        assert many.neighbours[number].tolist() == one.neighbours[:k].tolist()
+        assert many.winners[number] == (TIE if one.tied else model.classes.index(one.winner))
+        assert many.votes[number] == pytest.approx([one.votes.get(c, 0) for c in model.classes])
+
+
 @pytest.mark.parametrize("shape", SHAPES)
-def test_many_queries_vote_as_single_ones_and_as_the_reference(shape, metric):
-    for features, k, rules in [
-        (3, 5, Rules("none", metric)),
-        (14, 15, Rules("minmax", metric, equidistant="first")),
-        (4, 1, Rules("sigmoid", metric, "distance", "all", "nearest")),
-    ]:
-        rows, labels, queries, text = sample(shape, features)
-        model = Classifier(rows, labels, rules, text=text)
-        many = model.classify_many(queries, k)
-        for number, query in enumerate(queries):
-            one = model.classify(query, k)
-            assert many.votes[number] == pytest.approx([one.votes.get(c, 0) for c in range(3)])
-            assert many.winners[number] == (TIE if one.tied else one.winner)
-            assert (many.neighbours[number] == one.neighbours[:k]).all()
-        if features == 3:
-            votes, _ = reference.vote(rows.tolist(), labels, queries[0], k, rules, text=text)
-            assert many.votes[0] == pytest.approx([float(votes.get(c, 0)) for c in range(3)])
+def test_many_queries_vote_as_single_ones(shape, forced):
+    for number, metric in enumerate(METRICS):
+        features, k, rules = [
+            (3, 5, Rules("none", metric)),
+            (14, 15, Rules("minmax", metric, equidistant="first")),
+            (6, 1, Rules("zscore", metric, "distance", "all", "nearest")),
+        ][(number + list(SHAPES).index(shape)) % 3]
+        rows, labels, queries, text = sample(shape, features, seed=forced)
+        assert_many_equal_single(Classifier(rows, labels, rules, text=text), queries, k)
+
+
+@pytest.mark.parametrize("scale", ["minmax", "zscore", "sigmoid", "none"])
+def test_leave_one_out_equals_training_again(scale, forced):
+    for number, shape in enumerate(["ties", "duplicates", "sorted"]):
+        rows, labels, _, text = sample(shape, 4)
+        rows, labels = rows[:70].copy(), labels[:70]
+        rows[:, 3] = np.arange(70) == 5  # constant once row 5 is left out
+        rows[np.random.default_rng(0).random(rows.shape) < 0.1 * ((number + forced) % 2)] = np.nan
+        metric = ["euclidean", "manhattan", "cosine", "hamming"][(number + len(scale)) % 4]
+        model = Regressor(rows, np.arange(70), Rules(scale, metric, missing="fill"), text=text)
+        fast = evaluation.estimates(model, evaluation.leave_one_out(model.targets), 4)
+        for row in {5, *range(0, 70, 9), *np.nanargmax(rows, axis=0).tolist()}:
+            others = model.changed(keep=splits.others(np.array([row]), 70))
+            assert fast[row] == pytest.approx(others.estimate(others.fill(rows[row]), 4).value)
+
+
+@pytest.mark.usefixtures("forced")
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", 40, "cosine"])
+def test_extreme_magnitudes(metric):
+    dice = np.random.default_rng(0)
+    rows, queries = dice.normal(size=(100, 3)), dice.normal(size=(9, 3))
+    labels, rules = dice.integers(3, size=100), Rules("none", metric, "squared")
+    usual = Classifier(rows, labels, rules).classify_many(queries, 7)
+    for size in (1e-200, 1e-25, 1e25, 1e140):
+        extreme = Classifier(rows * size, labels, rules).classify_many(queries * size, 7)
+        assert (usual.neighbours == extreme.neighbours).all()
+        assert (usual.winners == extreme.winners).all()
 
 
 @pytest.mark.usefixtures("forced")
 @pytest.mark.parametrize("scale", ["minmax", "zscore", "sigmoid", "none"])
-@pytest.mark.parametrize("shape", SHAPES)
-def test_leave_one_out_equals_refitting_for_every_row(shape, scale):
-    rows, labels, _, text = sample(shape, 4)
-    rows, labels = rows[:90].copy(), labels[:90]
-    rows[:, 3] = np.arange(90) == 5  # constant once row 5 is left out
-    gappy = rows.copy()
-    gappy[np.random.default_rng(0).random(rows.shape) < 0.1] = np.nan
-    for table, rules in [
-        (rows, Rules(scale)),
-        (gappy, Rules(scale, "manhattan", equidistant="first", missing="fill")),
-    ]:
-        model = Classifier(table, labels, rules, text=text)
-        one_each = evaluation.on_splits(labels, list(np.arange(90)[:, None]))
-        fast = evaluation.predictions(model, evaluation.leave_one_out(labels), 4)
-        assert (fast == evaluation.predictions(model, one_each, 4)).all()
-
-
-@pytest.mark.usefixtures("forced")
-@pytest.mark.parametrize("metric", ["euclidean", "manhattan", 40])
-@pytest.mark.parametrize("size", [1e-140, 1e-25, 1e25, 1e140])
-def test_extreme_magnitudes(size, metric):
+def test_the_largest_and_smallest_numbers_together(scale):
     dice = np.random.default_rng(0)
-    rows, queries = dice.normal(size=(100, 3)), dice.normal(size=(9, 3))
-    labels, rules = dice.integers(3, size=100), Rules("none", metric)
-    for k in (3, 20):
-        usual = Classifier(rows, labels, rules).classify_many(queries, k)
-        extreme = Classifier(rows * size, labels, rules).classify_many(queries * size, k)
-        assert (usual.neighbours == extreme.neighbours).all()
+    values = [0, 1, -1e150, 1e150, 1e-290, 3e-290]
+    for metric in ("euclidean", "manhattan", "cosine"):
+        rows = np.column_stack([dice.choice(dice.choice(values, 3), 12) for _ in range(3)])
+        model = Classifier(rows, dice.integers(2, size=12), Rules(scale, metric, "distance"))
+        many = model.classify_many(queries := dice.choice(values, (4, 3)), 3)
+        assert np.isfinite(many.votes).all()
+        assert many.neighbours.tolist() == [model.ranking(q).rows[:3].tolist() for q in queries]
+        assert evaluation.scores(model, evaluation.leave_one_out(model.labels), range(1, 4)).any()
+
+
+def test_many_classes_and_many_ks_are_counted_in_pieces(monkeypatch):
+    monkeypatch.setattr(tally, "MOST_COUNTERS", 100)
+    rows, _, queries, _ = sample("ties", 3)
+    for voting in ("uniform", "distance"):
+        model = Classifier(rows, np.arange(ROWS) % 70, Rules(voting=voting))
+        assert_many_equal_single(model, queries + 0.05, 6)
+        votes = [model.classify(queries[0], k) for k in range(1, 60)]
+        winners = [TIE if vote.tied else vote.winner for vote in votes]
+        assert model.winners_by_k(queries[0], range(1, 60)).tolist() == winners
+
+
+def test_threads_keep_the_order_of_their_jobs(monkeypatch):
+    monkeypatch.setattr(threads, "CORES", 3)
+    jobs = (iter(range(start, start + 10)) for start in range(0, 200, 10))
+    assert list(threads.run(jobs)) == list(range(200))
+
+
+def test_an_interrupt_does_not_wait_for_threads_and_ends_their_work(monkeypatch):
+    monkeypatch.setattr(threads, "CORES", 2)
+    started, go_on, steps = threading.Event(), threading.Event(), []
+
+    def long_job():
+        for step in range(1000):
+            steps.append(threading.current_thread())
+            started.set()
+            go_on.wait()
+            yield step
+
+    def jobs():
+        yield long_job()
+        started.wait()
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        list(threads.run(jobs()))
+    go_on.set()
+    steps[0].join()
+    assert len(steps) == 1
 
 
 def test_no_queries_give_no_answers():

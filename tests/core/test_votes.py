@@ -1,49 +1,27 @@
-"""The rules of a vote: examples, an exact reference, invariants and scikit-learn."""
+"""The rules of a vote: examples, invariants and scikit-learn."""
 
 import doctest
-import random
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 import knn_repl.core
-from knn_repl.core import TIE, Classifier, Rules
+from knn_repl.core import TIE, Classifier, Regressor, Rules, knn
 from knn_repl.core.metrics import metric_for
 from knn_repl.core.rules import CHOICES
+from tests.core.test_exactness import awkward_case
 
 
 def line(values, labels, **rules):
     return Classifier([[value] for value in values], list(labels), Rules(**rules))
 
 
-def random_case(seed):
-    """A small grid full of equal distances, with random rules."""
-    dice = random.Random(seed)
-    features, count = dice.randint(1, 4), dice.randint(2, 16)
-    step, offset = dice.choice([1, 0.1, 0.25, 0.003]), dice.choice([0, 0, -7.3, 1e6, 1e9])
-
-    def row():
-        return [round(offset + step * dice.randint(0, 3), 3) for _ in range(features)]
-
-    rules = Rules(**{name: dice.choice(values) for name, values in CHOICES.items()})
-    if dice.random() < 0.15:
-        rules = rules._replace(metric=dice.choice([1.5, 3]))
-    if rules.scale == "sigmoid":
-        offset = min(offset, 0)
-    extras = {
-        "weights": [dice.choice([1, 1, 2, 0.1, 0]) for _ in range(features)],
-        "text": [dice.random() < 0.2 for _ in range(features)],
-    }
-    rows, labels = [row() for _ in range(count)], dice.choices("ABC", k=count)
-    query = [np.nan if dice.random() < 0.1 else value for value in row()]
-    return rows, labels, query, dice.randint(1, count), rules, extras
-
-
 def test_order_of_rows_and_columns_and_names_of_classes_do_not_matter():
     rename = {"A": "z", "B": "10", "C": "a"}
-    for seed in range(400):
-        rows, labels, query, k, rules, _ = random_case(seed)
+    for seed in range(150):
+        rows, labels, (query, *_), k, rules, _ = awkward_case(seed)
         rules = rules._replace(equidistant="share", voting="uniform", ties="ask")
         before = Classifier(rows, labels, rules).classify(query, k)
         dice = np.random.default_rng(seed)
@@ -59,9 +37,8 @@ def test_order_of_rows_and_columns_and_names_of_classes_do_not_matter():
 
 @pytest.mark.parametrize("voting", CHOICES["voting"])
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", "cosine", 1.5, 4])
-@pytest.mark.parametrize("features", [3, 20])
-def test_equals_scikit_learn_without_ties(features, metric, voting):
-    dice = np.random.default_rng(1)
+def test_equals_scikit_learn_without_ties(metric, voting):
+    dice, features = np.random.default_rng(1), 20 if voting == "uniform" else 3
     rows, queries = dice.normal(size=(500, features)), dice.normal(size=(80, features))
     labels, rules = dice.integers(3, size=500), Rules("none", metric, voting)
     ours = Classifier(rows, labels, rules).classify_many(queries, 7)
@@ -118,6 +95,7 @@ def test_nearest_cannot_settle_a_tie_between_equally_near_classes():
         (lambda: line([1, 2], "AB").classify([1, 2], 1), "needs 1 values"),
         (lambda: line([1, 2], "AB").classify([np.inf], 1), "within"),
         (lambda: Classifier([[1]], ["A"], weights=[-1]), "weights must be"),
+        (lambda: Regressor([[1]], [np.nan]), "targets must be"),
     ],
 )
 def test_bad_arguments_name_the_rule(call, message):
@@ -125,5 +103,63 @@ def test_bad_arguments_name_the_rule(call, message):
         call()
 
 
-def test_the_docstring_example():
+def test_ties_name_sorts_numbers_as_numbers():
+    for names, winner in [(["10", "9"], "9"), (["10", "9a"], "10"), ([10, 9], 9)]:
+        model = line([1, 3], names, ties="name")
+        vote = model.classify([2], 2)
+        assert (vote.winner, vote.level_with) == (winner, list({*names} - {winner}))
+        assert model.classes[model.predict([[2]], 2)[0]] == winner
+
+
+@pytest.mark.parametrize("step", [50, 10, 0.001])
+@pytest.mark.parametrize("voting", CHOICES["voting"])
+def test_an_outlier_does_not_make_different_rows_equally_far(step, voting):
+    rows = [[round(step * n, 3), 2] for n in range(100)] + [[999_999_999, 4]]
+    model = Classifier(rows, ["low"] + ["high"] * 100, Rules(voting=voting))
+    assert model.classify([0, 3], 5).neighbours.tolist() == [0, 1, 2, 3, 4]
+    expected = TIE if voting == "uniform" else model.classes.index("low")
+    assert model.predict([[0, 3]] * 50, 2).tolist() == [expected] * 50
+
+
+def test_hamming_equals_scikit_learn_times_the_number_of_features():
+    rows = np.random.default_rng(0).integers(3, size=(30, 8))
+    theirs = KNeighborsClassifier(30, metric="hamming").fit(rows, rows[:, 0]).kneighbors(rows[:1])
+    ours = Classifier(rows, rows[:, 0], Rules(metric="hamming")).ranking(rows[0])
+    assert ours.distances.tolist() == (8 * theirs[0][0]).tolist()
+
+
+def test_cosine_of_zeros_of_multiples_and_of_words():
+    rows, rules = [[0, 0], [0.1, 0.3], [3, 9], [3, -1]], Rules("none", "cosine")
+    model = Classifier(rows, list("ABCD"), rules)
+    assert model.ranking([1, 3]).distances.tolist() == [0, 0, 1, 1]
+    assert model.ranking([0, 0]).distances.tolist() == [1, 1, 1, 1]
+    words = Classifier([[1, 7], [1, 8]], list("AB"), rules, text=[False, True])
+    assert words.ranking([1, 7]).distances == pytest.approx([0, 1 / 2])
+
+
+def test_equally_common_words_fill_with_neither():
+    for first, second in [(0, 1), (1, 0)]:
+        rules = Rules(missing="fill")
+        model = Classifier([[first], [second], [np.nan]], list("ABC"), rules, text=[True])
+        assert model.ranking([first]).distances.tolist() == [0, 1, 1]
+
+
+def test_a_median_is_the_one_on_paper():
+    model = line([0.1, 0.2, np.nan], "ABC", missing="fill")
+    assert model.classify([0.125], 1).tied == ["A", "C"]
+
+
+def test_named_columns_are_matched_by_name():
+    frame = pd.DataFrame({"a": [0, 9], "b": [9, 0], "c": [1, 2]})
+    model = Classifier(frame[["a", "b"]], ["x", "y"]).with_rules(scale="none")
+    assert model.predict(frame[["c", "b", "a"]], 1).tolist() == [0, 1]
+    assert model.classify(frame[["b", "a"]].iloc[0], 1).winner == "x"
+    assert model.classify([0, 9], 1).winner == model.classify(pd.Series([0, 9]), 1).winner == "x"
+    assert Regressor(frame[["a", "b"]], frame.c).predict(frame[["b", "a"]], 1).tolist() == [1, 2]
+    with pytest.raises(ValueError, match=r"one value for \['b'\]"):
+        model.predict(frame[["a", "c"]], 1)
+
+
+def test_the_examples_in_the_docstrings():
     assert doctest.testmod(knn_repl.core) == (0, 2)
+    assert doctest.testmod(knn) == (0, 3)

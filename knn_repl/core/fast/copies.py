@@ -1,25 +1,29 @@
-"""Let one row stand for all its identical copies, so that thousands of them cost one distance."""
+"""Let one row stand for all its copies, so that thousands of them cost one distance."""
 
 import numpy as np
 
-from knn_repl.core.arrays import Floats, Ints, changes, pick, spread_out
+from knn_repl.core.arrays import Floats, Ints, by_group, changes, pick, spread_out
 
 FEW_COPIES = 8  # merging pays only when some row has more
+MISSING, OTHER = 3e150, 5e150  # stand-ins, beyond any real value
 
 
 class Copies:
     """Groups of identical rows. The first row of a group leads it."""
 
-    def __init__(self, rows: Floats, order: Ints) -> None:
-        rows = pick(rows, order)
-        first = np.ones(len(order), bool)
+    def __init__(self, rows: Floats) -> None:
+        prints = fingerprints(rows)
+        ordered = np.sort(prints)
+        self.members = by_group(ordered[changes(ordered)].searchsorted(prints))  # group by group
+        rows, first = pick(rows, self.members), np.ones(len(rows), bool)
         first[1:] = (rows[1:] != rows[:-1]).any(axis=1)
-        self.members = order  # group after group, each in file order
         self.starts = first.nonzero()[0]
-        self.sizes = np.diff(self.starts, append=len(order))
-        self.leaders = order[self.starts]
-        self.group = np.empty_like(order)  # of each row
-        self.group[order] = first.cumsum() - 1
+        self.sizes = np.diff(self.starts, append=len(rows))
+        self.leaders = self.members[self.starts]
+        self.group = np.empty_like(self.members)  # of each row
+        self.group[self.members] = first.cumsum() - 1
+        self._sums: Floats | None = None
+        self._contents: tuple[Ints, ...] = ()
 
     def first_members(self, leaders: Ints, most: int) -> tuple[Ints, Ints]:
         """The first rows of each leader's group: the leader's position, and the row."""
@@ -27,36 +31,53 @@ class Copies:
         source, places = spread_out(self.starts[group], np.minimum(self.sizes[group], most))
         return source, self.members[places]
 
+    def sums(self, values: Floats) -> Floats:
+        """The sum of each group's values. The values are the same in every call."""
+        if self._sums is None:
+            self._sums = np.add.reduceat(values[self.members], self.starts)
+        return self._sums
 
-class Contents:
-    """How often each whole number, such as a class number, occurs in each group of copies."""
+    def contents(self, leaders: Ints, values: Ints) -> tuple[Ints, Ints, Ints]:
+        """For each different value in each leader's group: the leader's position, it, its count.
 
-    def __init__(self, copies: Copies, values: Ints) -> None:
-        self.copies, kinds = copies, int(values.max()) + 1
-        pairs = np.sort(copies.group * kinds + values)
-        starts = changes(pairs).nonzero()[0]
-        group, self.values = np.divmod(pairs[starts], kinds)
-        self.counts, self.sizes = np.diff(starts, append=len(pairs)), np.bincount(group)
-        self.starts = self.sizes.cumsum() - self.sizes
-
-    def of(self, leaders: Ints) -> tuple[Ints, Ints, Ints]:
-        """For each value in each leader's group: the leader's position, the value, its count."""
-        group = self.copies.group[leaders]
-        source, places = spread_out(self.starts[group], self.sizes[group])
-        return source, self.values[places], self.counts[places]
+        The values are whole numbers from 0 up, and the same in every call.
+        """
+        if not self._contents:
+            kinds = int(values.max()) + 1
+            pairs, counts = np.unique(self.group * kinds + values, return_counts=True)
+            ends = pairs.searchsorted(np.arange(len(self.sizes) + 1) * kinds)
+            self._contents = ends, pairs % kinds, counts
+        (ends, different, counts), group = self._contents, self.group[leaders]
+        source, places = spread_out(ends[group], ends[group + 1] - ends[group])
+        return source, different[places], counts[places]
 
 
-def find_copies(rows: Floats) -> Copies | None:
+def fingerprints(rows: Floats) -> Ints:
+    """A number for each row. Equal rows get equal numbers, and different rows very rarely do."""
+    bits = (rows + 0.0).view(np.uint64)  # adding 0 turns -0 into 0
+    mixers = np.arange(1, 2 * rows.shape[1], 2, dtype=np.uint64) ** 7 * np.uint64(
+        0x9E3779B97F4A7C15
+    )
+    prints: Ints = np.einsum("rf,f->r", bits ^ bits >> 31, mixers)
+    return prints
+
+
+def find_copies(given: Floats, filled: Floats) -> Copies | None:
     """The groups of identical rows, if there are enough copies to matter."""
-    # Equal rows get equal fingerprints. Unequal rows that do are told apart in Copies.
-    mixers = np.sqrt(np.arange(rows.shape[1]) + np.pi)
-    some = slice(None, None, rows.shape[1] // 16 + 1)
-    for features in (some, slice(None))[some.step == 1 :]:  # a few features often settle it
-        prints = np.einsum("rf,f->r", rows[:, features], mixers[features])
-        ordered = np.sort(prints)
-        if not (ordered[FEW_COPIES:] == ordered[:-FEW_COPIES]).any():
+    for step in sorted({filled.shape[1] // 16 + 1, 1}, reverse=True):  # a few features may do
+        ordered = np.sort(fingerprints(filled[:, ::step]))
+        repeats = np.count_nonzero(ordered[FEW_COPIES:] == ordered[:-FEW_COPIES])
+        if repeats * 100 <= len(ordered):
             return None
-    different = ordered[changes(ordered)]
-    if len(different) < 1 << 16:  # numpy sorts small whole numbers much faster
-        return Copies(rows, different.searchsorted(prints).astype(np.uint16).argsort(kind="stable"))
-    return Copies(rows, prints.argsort(kind="stable"))
+    # Leave-one-out fills differently, so rows with different values missing are not identical.
+    return Copies(given if given is filled else np.where(np.isnan(given), MISSING, given))
+
+
+def alike_for(given: Floats, queries: Floats) -> Copies:
+    """Groups of rows that some queries cannot tell apart, where all values are words."""
+    seen = np.empty(given.shape, order="F")
+    for feature, asked in enumerate(np.sort(queries, axis=0).T):
+        column = given[:, feature]
+        shared = asked.take(asked.searchsorted(column), mode="clip") == column
+        seen[:, feature] = np.where(shared, column, np.where(np.isnan(column), MISSING, OTHER))
+    return Copies(seen)

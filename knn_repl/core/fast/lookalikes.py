@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from knn_repl.core.arrays import Flags, Floats, Ints, changes
 from knn_repl.core.exact import decimal, long_decimals
+from knn_repl.core.fast.copies import fingerprints
 from knn_repl.core.scaling import BY_DEVIATION, Scaling
 from knn_repl.core.space import Queries, Space
 
@@ -56,8 +57,7 @@ def signatures(space: Space, queries: Queries, query: Ints, rows: Ints) -> tuple
 
 def distinct(table: Floats) -> tuple[Ints, Ints]:
     """The position of one row of each kind, and each row's kind. A kind may come twice."""
-    mixers = np.sqrt(np.arange(table.shape[1]) + np.pi)
-    order = np.einsum("rf,f->r", np.minimum(table, 1e200) / 1e100, mixers).argsort()
+    order = fingerprints(table).argsort()
     table, first = table[order], np.ones(len(table), bool)
     first[1:] = (table[1:] != table[:-1]).any(axis=1)
     kinds = np.empty(len(order), int)

@@ -17,9 +17,9 @@ EDGE = 1e15  # coordinates stop here, so that their squares fit in 32 bits
 MOST_AXES = 32  # a text feature with more words is compared, not multiplied
 HIGHEST_POWER = 6  # a higher one overflows too easily, and is searched as chebyshev
 
-# Takes a rough length within which k rows lie, for each query. Gives a rough length that holds
-# every row that is truly as near as the k-th.
-Widen = Callable[[Floats], Floats]
+# Takes, for some of the queries, a rough length within which k rows lie. Gives a rough length
+# that holds every row that is truly as near as the k-th.
+Widen = Callable[[Floats, slice], Floats]
 
 
 class Points:
@@ -52,14 +52,26 @@ class Points:
         self.shortest = self.shortest_but_zero = math.inf  # of the rows, under cosine
 
     def of_rows(self, rows: Floats, out: Floats) -> None:
-        """Write the training rows' points into an array of the shape (rows, dimensions)."""
+        """Write the training rows' points into zeros of the shape (rows, dimensions)."""
+        lengths = self.place(rows, out)
+        self.shortest, self.shortest_but_zero = lengths.min(), lengths[lengths > 0].min(initial=1)
+
+    def sample(self, rows: Floats, count: int) -> Floats:
+        """The points of about so many rows, on the axes that have no cap."""
+        some = rows[:: max(1, len(rows) // count)]
+        points = np.zeros((len(some), self.dimensions), self.dtype)
+        self.place(some, points)
+        return points[:, : self.plain]
+
+    def place(self, rows: Floats, out: Floats, zeros_axis: int = 1) -> Floats:
+        """Write some points. Under cosine, return the lengths that the rows had."""
         lengths = np.ones(len(rows))
 
         def place(part: slice) -> None:
-            lengths[part] = self._place(rows[part], out[part], zeros_axis=1)
+            lengths[part] = self._place(rows[part], out[part], zeros_axis)
 
         for_each(place, slices(len(rows), (1 << 16) // max(self.dimensions, 1)))
-        self.shortest, self.shortest_but_zero = lengths.min(), lengths[lengths > 0].min(initial=1)
+        return lengths
 
     def of_queries(self, queries: Queries) -> tuple[Floats, Widen]:
         """The queries' points, and how much further than the k-th row a search must look."""
@@ -69,17 +81,18 @@ class Points:
             slack, ratio = self._doubt(queries, lengths)
             sizes = np.abs(points[:, : self.plain], dtype=float)
             limits = np.finfo(self.dtype)
-            size = self.length(self.combine(self.terms(sizes.copy()), axis=1))
+            size = self.length(self.combine(self.terms(sizes.copy())))
             slack = slack / self.unit + 2 * float(limits.eps) * size
             slack += self.length(np.float64(limits.tiny) * 2**24 * (self.dimensions + 1))
             slack[sizes.max(axis=1, initial=0) > EDGE / 2] = np.inf
             ratio = ratio * (1 + (self.dimensions + 16) * 2 * float(limits.eps))
         if self.power != self.space.metric.power:
             ratio = ratio * (self.dimensions + 1) ** (1 / self.space.metric.power)
+        ratios = np.broadcast_to(ratio, slack.shape)
         reach = EDGE / 1e8 if (self.caps == EDGE / 1e8).any() else EDGE / 4
 
-        def widen(kth: Floats) -> Floats:
-            radius = (kth + slack) * ratio + slack
+        def widen(kth: Floats, some: slice) -> Floats:
+            radius = (kth + slack[some]) * ratios[some] + slack[some]
             return np.where(radius < reach, radius, np.inf)
 
         return points, widen
@@ -96,10 +109,11 @@ class Points:
         """What makes one score of two terms."""
         return np.maximum if self.power == math.inf else np.add
 
-    def combine(self, terms: Floats, axis: int) -> Floats:
-        """The scores from terms that lie along an axis."""
-        scores: Floats = self.add.reduce(terms, axis=axis, initial=0)
-        return scores
+    def combine(self, terms: Floats) -> Floats:
+        """The score for each row of terms."""
+        if self.power == math.inf:
+            return np.asarray(terms.max(axis=1, initial=0))
+        return terms @ np.ones(terms.shape[1], terms.dtype)
 
     def length(self, scores: Any) -> Floats:
         """The lengths for some scores."""
@@ -112,7 +126,6 @@ class Points:
 
     @np.errstate(over="ignore")
     def _place(self, rows: Floats, points: Floats, zeros_axis: int) -> Floats | float:
-        """Write the points. Under cosine, return the lengths that the rows had."""
         scaling, axis = self.space.scaling, len(self.numbers)
         lengths: Floats | float = 1.0
         weights = np.minimum(self.weights / self.unit, EDGE)[None] / 2 ** (1 / self.power)
@@ -126,7 +139,9 @@ class Points:
             scaled = rows - self.middle
             scaled *= np.minimum(scaling.factors / self.unit, 1e300)
         scaled = scaled if axis == rows.shape[1] else scaled[:, self.numbers]
-        scaled.clip(-EDGE, EDGE, out=points[:, :axis], casting="same_kind")
+        points[:, :axis] = scaled
+        if not -EDGE <= points.min() <= points.max() <= EDGE:
+            points.clip(-EDGE, EDGE, out=points)
         for feature, codes in self.spread.items():  # different words then differ on two axes
             word = _positions(codes, rows[:, feature])
             points[np.arange(len(rows)), axis + word] = weights[:, feature]

@@ -4,25 +4,27 @@ An index proposes candidates from rough lengths, with room for everything that m
 ranking.py then orders the candidates exactly. So an index can be slow, but it cannot be wrong.
 """
 
+import math
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.core.arrays import Floats, Ints, changes, pick, slices
-from knn_repl.core.fast.copies import Copies, find_copies
-from knn_repl.core.fast.index import MOST_PAIRS, Index, Pairs, TooManyError
+from knn_repl.core.arrays import Floats, Ints, by_group, changes, pick, slices
+from knn_repl.core.fast.copies import Copies, alike_for, find_copies
+from knn_repl.core.fast.gaps import Gaps
+from knn_repl.core.fast.index import MOST_PAIRS, Index, TooManyError
 from knn_repl.core.fast.points import Points
-from knn_repl.core.fast.scan import ProductScan, Scan
+from knn_repl.core.fast.products import product_index
 from knn_repl.core.fast.tree import Tree
 from knn_repl.core.ranking import Ranked, rank
 from knn_repl.core.space import Queries, Space
 
 SMALL_JOB = 10_000  # below this many feature differences, an index does not pay
-MOST_CELLS = 1 << 22  # feature values of candidates that are ranked at a time
-MOST_COORDINATES = 1 << 28
+MOST_CELLS = 1 << 21  # feature values of candidates that are ranked at a time
+MOST_COORDINATES = 1 << 28  # of an index
+FEW_QUERIES = 32
 
 
 class Batch(NamedTuple):
@@ -55,95 +57,107 @@ class Search:
     """Searches one set of training rows for many queries."""
 
     def __init__(self, space: Space) -> None:
-        self.space, self.precise = space, False
-        self.indexes: dict[tuple[int, bool], Index | None] = {}
-
-    @cached_property
-    def copies(self) -> Copies | None:
-        """The groups of identical rows. Rows with different values missing are not identical."""
-        given = self.space.given
-        if given is self.space.rows:
-            return find_copies(given)
-        return find_copies(np.c_[self.space.rows, np.isnan(given)])
-
-    @cached_property
-    def rows(self) -> Floats:
-        """One row of each group."""
-        return pick(self.space.rows, self.copies.leaders) if self.copies else self.space.rows
+        self.space, self.copies = space, find_copies(space.given, space.rows)
+        self.rows = pick(space.rows, self.copies.leaders) if self.copies else space.rows
+        self.most_pairs = min(MOST_PAIRS, MOST_CELLS // self.rows.shape[1])
+        self.few_kinds = self._has_few_kinds()
+        self.precise = False  # 32 bits cannot tell the rows of a tight, far-off cluster apart
+        self.indexes: dict[tuple[bool, bool], Index | None] = {}
 
     def jobs(self, values: Floats | None, which: Ints, k: int) -> Iterator[Iterator[Batch]]:
         """Lazy searches that can run side by side. With no values, `which` are left-out rows."""
         if values is None:
             self.space.left_out(which[:1])  # prepare once, before any thread needs it
-        wanted = k + (values is None)
-        index = self._index(len(which), wanted)
-        each = min(4 * wanted, len(self.rows)) if index else len(self.rows)
-        size = max(1, min(index.batch if index else 2000, self._most_pairs() // each))
-        for part in slices(len(which), -(-len(which) // (-(-len(which) // size) or 1))):
-            some = None if values is None else values[part]
-            yield self._search(index, some, which[part], k)
+        count, wanted = len(which), k + (values is None)
+        if self.few_kinds:
+            index, size = None, FEW_QUERIES
+        elif index := self._index(count, wanted):
+            size = min(index.batch, self.most_pairs // (2 * wanted))
+        else:
+            size = min(2000, self.most_pairs // len(self.rows))
+        order = index.order(self.space.rows if values is None else values) if index else None
+        for part in slices(count, size):
+            some = np.arange(count)[part] if order is None else order[part]
+            asked = None if values is None else pick(values, some)
+            yield self._search(asked, which[some], k, count if index else 0)
 
-    def _most_pairs(self) -> int:
-        return min(MOST_PAIRS, MOST_CELLS // self.rows.shape[1])
+    def _has_few_kinds(self) -> bool:
+        """Whether all values are words, and a few queries share none of them with most rows."""
+        if not self.space.scaling.text.all() or self.space.metric.by_angle:
+            return False
+        some = self.space.rows[:: len(self.space.rows) // FEW_QUERIES + 1]
+        return few_kinds(len(alike_for(self.space.given, some).leaders), len(self.rows))
 
     def _index(self, queries: int, k: int) -> Index | None:
         """The index that suits a job, or None if it is best to measure every row."""
-        if 2 * k > len(self.rows) or queries * self.rows.size < SMALL_JOB:
+        features = int(np.count_nonzero(self.space.scaling.factors))
+        if 2 * k > len(self.rows) or queries * self.rows.size < SMALL_JOB or not features:
             return None
-        scaling = self.space.scaling
-        features = int(np.count_nonzero(scaling.factors))
-        tree = features and tree_pays(len(self.rows), features, queries, self.space.metric.power)
-        key = (0 if tree else k, self.precise)
+        key = tree_pays(len(self.rows), features, queries, self.space.metric.power), self.precise
         if key not in self.indexes:
-            self.indexes = {key: self._build(bool(tree), k) if features else None}
+            self.indexes[key] = self._build(*key, queries)
         return self.indexes[key]
 
-    def _build(self, tree: bool, k: int) -> Index | None:
+    def _build(self, tree: bool, precise: bool, queries: int) -> Index | None:
         product = self.space.metric.power == 2 and not tree
-        points = Points(self.space, self.rows, np.float64 if self.precise else np.float32, product)
+        points = Points(self.space, self.rows, np.float64 if precise else np.float32, product)
         if points.dimensions * len(self.rows) > MOST_COORDINATES:
             return None
         if tree:
             return Tree(points, self.rows)
-        return (ProductScan if product else Scan)(points, self.rows, k)
+        return (product_index if product else Gaps)(points, self.rows, queries)
 
-    def _search(
-        self, index: Index | None, values: Floats | None, which: Ints, k: int
-    ) -> Iterator[Batch]:
-        space, done, size = self.space, 0, len(which)
+    def _search(self, values: Floats | None, which: Ints, k: int, job: int) -> Iterator[Batch]:
+        """Search for some of a job's queries. `job` is the size of job that the index is for."""
+        space, done, size, wanted = self.space, 0, len(which), k + (values is None)
         queries = space.left_out(which) if values is None else Queries(values, space.scaling)
         while done < len(which):
             part = np.arange(done, min(done + size, len(which)))
             asked = queries if len(part) == len(which) else queries.take(part)
             try:
-                query, rows = self._candidates(index, asked, k + (values is None))
+                query, rows, copies = self._candidates(self._index(job, wanted), asked, wanted)
             except TooManyError:
                 size = -(-len(part) // 4)
                 continue
-            yield from self._ranked(which[part], asked, query, rows, k)
+            kept = 0
+            for batch in self._ranked(which[part], asked, query, rows, copies, k):
+                kept += len(batch.ranked.rows)
+                yield batch
+            crowded = (np.bincount(query) > 4 * wanted + 50).mean() > 0.25
+            self.precise |= bool(crowded and len(rows) > 4 * kept)
             done += len(part)
 
-    def _candidates(self, index: Index | None, queries: Queries, k: int) -> Pairs:
+    def _candidates(
+        self, index: Index | None, queries: Queries, k: int
+    ) -> tuple[Ints, Ints, Copies | None]:
+        """Pairs of a query and a group of copies, in order of query; and the groups."""
         if index is None:
-            return np.divmod(np.arange(len(queries.values) * len(self.rows)), len(self.rows))
+            copies = self.copies
+            if self.few_kinds:
+                copies = alike_for(self.space.given, queries.values)
+            groups = len(copies.leaders) if copies else len(self.rows)
+            return *np.divmod(np.arange(len(queries.values) * groups), groups), copies
         points, widen = index.points.of_queries(queries)
         with np.errstate(over="ignore", invalid="ignore"):
             np.setbufsize(256)  # for this block; or else numpy copies short rows to a buffer
-            return index.candidates(points, k, widen)
+            query, rows, _ = index.candidates(points, k, widen)
+        if (query[1:] < query[:-1]).any():
+            order = by_group(query)
+            query, rows = query[order], rows[order]
+        return query, rows, self.copies
 
     def _ranked(
-        self, which: Ints, queries: Queries, query: Ints, rows: Ints, k: int
+        self, which: Ints, queries: Queries, query: Ints, rows: Ints, copies: Copies | None, k: int
     ) -> Iterator[Batch]:
         """Rank the candidates, for so many queries at a time that each step is short."""
-        copies, counts, own = self.copies, np.ones(len(rows), int), queries.left_out
+        counts, own = np.ones(len(rows), int), queries.left_out
         if copies:
             counts, rows = copies.sizes[rows], copies.leaders[rows]
             own = None if own is None else copies.leaders[copies.group[own]]
         if own is not None:
             counts -= rows == own[query]
             query, rows, counts = query[counts > 0], rows[counts > 0], counts[counts > 0]
-        firsts = sorted({*query[:: self._most_pairs()].tolist(), len(which)})
-        for first, end in pairwise(firsts):
+        for first, end in pairwise(sorted({*query[:: self.most_pairs].tolist(), len(which)})):
             pairs = slice(*query.searchsorted([first, end]))
             asked = queries if end - first == len(which) else queries.take(np.arange(first, end))
             ranked = rank(self.space, asked, query[pairs] - first, rows[pairs], counts[pairs], k)
@@ -152,4 +166,10 @@ class Search:
 
 def tree_pays(rows: int, features: int, queries: int, power: float) -> bool:
     """Whether a tree saves more time than it takes to build."""
-    return queries > 200 and features < 16 and rows > (300 if power == 2 else 60) * 2**features
+    rows_needed = {1: 300, 2: 400, math.inf: 30}.get(power, 30) * 2 ** min(features, 30)
+    return queries > 200 and rows > rows_needed
+
+
+def few_kinds(kinds: int, rows: int) -> bool:
+    """Whether it is quicker to measure one row of each kind than to search all the rows."""
+    return rows > 1000 and kinds < rows / 8

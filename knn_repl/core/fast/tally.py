@@ -8,7 +8,6 @@ import numpy as np
 
 from knn_repl.core.arrays import Flags, Floats, Ints, changes, slices
 from knn_repl.core.close_votes import in_range, leaders_on_paper, vote_error
-from knn_repl.core.fast.copies import Contents
 from knn_repl.core.fast.search import Batch
 from knn_repl.core.knn import VOTING_POWER
 from knn_repl.core.ranking import Ranked
@@ -32,14 +31,23 @@ class Count(NamedTuple):
         leading = (self.leaders * self.classes[:, None]).max(axis=0)
         return np.where(self.leaders.sum(axis=0, dtype=np.int32) == 1, leading, TIE)
 
+    def outcomes(self, truth: Ints) -> dict[int, Ints]:
+        """For each k: how many had the truth among m leaders (key m), or a wrong winner (-1)."""
+        size = self.leaders.sum(axis=0, dtype=np.int32)
+        hit = (self.leaders & (self.classes == truth)[:, None]).any(axis=0)
+        sizes = np.bincount(size.ravel()).nonzero()[0].tolist()
+        return {-1: (~hit & (size == 1)).sum(axis=1)} | {
+            m: (hit & (size == m)).sum(1) for m in sizes
+        }
+
 
 def count_votes(
-    batch: Batch, labels: Ints, contents: Contents | None, ks: range, rules: Rules, names: Ints
+    batch: Batch, labels: Ints, ks: range, rules: Rules, names: Ints
 ) -> Iterator[Count]:
     """The votes for every k. `names` gives each class's position in the order of names."""
     if rules.equidistant == "first":
         batch = batch.one_by_one(ks[-1])
-    voters, voted = _voters(batch, labels, contents)
+    voters, voted = _voters(batch, labels)
     counter, classes = _counters(voters.query, voted, len(names))
     weights = voters.copies * _strengths(voters, rules.voting)
     for part in slices(len(ks), MOST_COUNTERS // classes.size):
@@ -57,14 +65,14 @@ def count_votes(
         yield Count(part, classes, votes, leaders)
 
 
-def averages(batch: Batch, targets: Floats, sums: Floats | None, ks: range, rules: Rules) -> Floats:
-    """The estimates, as (ks, queries). `sums` holds the sum of the targets in each group."""
+def averages(batch: Batch, targets: Floats, ks: range, rules: Rules) -> Floats:
+    """The estimates, as (ks, queries)."""
     if rules.equidistant == "first":
         batch = batch.one_by_one(ks[-1])
     voters, own = batch.ranked, batch.queries.left_out
     values = targets[voters.rows]
-    if batch.copies and sums is not None:
-        values = sums[batch.copies.group[voters.rows]]
+    if batch.copies:
+        values = batch.copies.sums(targets)[batch.copies.group[voters.rows]]
         if own is not None:
             values -= _holds_own_row(batch, voters) * targets[own[voters.query]]
     strengths = _strengths(voters, rules.voting)
@@ -73,11 +81,11 @@ def averages(batch: Batch, targets: Floats, sums: Floats | None, ks: range, rule
     return estimates
 
 
-def _voters(batch: Batch, labels: Ints, contents: Contents | None) -> tuple[Ranked, Ints]:
+def _voters(batch: Batch, labels: Ints) -> tuple[Ranked, Ints]:
     """The ranked rows and their classes, with each group of copies split up by class."""
-    if not batch.copies or not contents:
+    if not batch.copies:
         return batch.ranked, labels[batch.ranked.rows]
-    source, voted, counts = contents.of(batch.ranked.rows)
+    source, voted, counts = batch.copies.contents(batch.ranked.rows, labels)
     voters = batch.ranked.take(source)._replace(copies=counts)
     if (own := batch.queries.left_out) is not None:
         counts -= _holds_own_row(batch, voters) & (voted == labels[own[voters.query]])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from knn_repl.core.arrays import Floats, Ints
-from knn_repl.core.fast.index import Index, Pairs, check_size, under
+from knn_repl.core.fast.index import Index, Pairs, check_size, kth_in_rows, under
 from knn_repl.core.fast.points import Points, Widen
 
 LEAF = 24  # a leaf holds at most this many rows, and at least half as many
@@ -35,6 +35,26 @@ def halve(columns: Floats, depth: int, caps: Floats) -> tuple[Ints, list[tuple[I
     return order, cuts
 
 
+def cells(points: Floats, size: int) -> tuple[Ints, Ints]:
+    """The points' numbers, in compact cells of at most `size`; and the size of each cell."""
+    depth = ((len(points) - 1) // size).bit_length()
+    size = -(-len(points) >> depth)
+    columns = points.take(np.arange(size << depth), axis=0, mode="wrap").T.copy()
+    order, _ = halve(columns, depth, np.full(len(columns), np.inf))
+    sizes = (order < len(points)).reshape(-1, size).sum(axis=1)
+    return order[order < len(points)], sizes[sizes > 0]
+
+
+def similar_first(points: Floats, size: int) -> Ints:
+    """An order of the points in which each run of `size` holds similar ones."""
+    if len(points) <= size:
+        return np.arange(len(points))
+    half = -(-len(points) // size) // 2 * size
+    order = points[:, points[:: len(points) // 64 + 1].var(axis=0).argmax()].argpartition(half)
+    parts = order[:half], order[half:]
+    return np.concatenate([part[similar_first(points[part], size)] for part in parts])
+
+
 class Tree(Index):
     """Cuts the rows in half again and again, and skips every box that is too far from a query."""
 
@@ -47,9 +67,9 @@ class Tree(Index):
         points.of_rows(rows, columns.T[: len(rows)])
         columns[:, len(rows) :] = np.inf  # spare places, which fill up the last leaves
         with np.errstate(invalid="ignore"):
-            self.order, self.cuts = halve(columns, self.depth, self.caps)
-        self.columns = columns.take(self.order, axis=1)
-        self.columns[:, self.order >= len(rows)] = np.nan
+            self.rows, self.cuts = halve(columns, self.depth, self.caps)
+        self.columns = columns.take(self.rows, axis=1)
+        self.columns[:, self.rows >= len(rows)] = np.nan
 
         by_place = self.columns.reshape(len(columns), -1, self.leaf).transpose(2, 0, 1).copy()
         low, high = np.fmin.reduce(by_place), np.fmax.reduce(by_place)
@@ -71,8 +91,9 @@ class Tree(Index):
             check_size(len(box) * self.leaf, len(asked), 8)
         source, place, scores = under(self._to_rows(axes, query, box, self.leaf), limits[query])
         check_size(len(source), len(asked), 2)
-        query, places = self.best(query[source], box[source] * self.leaf + place, scores, k, widen)
-        return query, self.order[places]
+        pairs = Pairs(query[source], box[source] * self.leaf + place, scores)
+        pairs = pairs.within(self.limit(pairs.kth(k), widen))
+        return pairs._replace(rows=self.rows.take(pairs.rows))
 
     def _kth_near_home(self, axes: Floats, k: int) -> Floats:
         """The k-th best score in the box around each query: the true k-th cannot be worse."""
@@ -84,9 +105,7 @@ class Tree(Index):
             box = 2 * box + (axes.take(axis[box] * len(query) + query) >= value[box])
         size = self.leaf << self.depth - depth
         box = np.minimum(box, max(self.count // size - 1, 0))  # a box with no spare places
-        scores = self._to_rows(axes, query, box, size)
-        scores.partition(k - 1, axis=1)
-        return scores[:, k - 1]
+        return kth_in_rows(self._to_rows(axes, query, box, size), k)
 
     def _to_rows(self, axes: Floats, query: Ints, box: Ints, size: int) -> Floats:
         """The scores from each query to the rows of its box: (pairs, size)."""
