@@ -2,12 +2,12 @@
 
 import re
 import tempfile
-from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
 from knn_repl.chat.conversation import Conversation
 from knn_repl.consoles import recorded
+from knn_repl.consoles.pairing import counterparts
 from knn_repl.consoles.recorded import FACT, FIRST_VERSION, PROMPT, Mark
 from knn_repl.consoles.response import speaking
 from knn_repl.consoles.session import Session
@@ -124,15 +124,14 @@ class Replay:
             (n, line.rstrip()) for n, line in section if line.strip() and line not in comments
         ]
         self.checked += len(expected) if any(map(PROMPT.fullmatch, self.updated)) else 0
-        place, repaired, failed = 0, [], False
-        for number, line in expected:
-            if line not in actual[place:]:
-                like = _most_like(line, actual[place:] or actual, self._headlines)
-                self.failures.append(Failure(number, line, error or like or Term("(nothing)")))
-                line, failed = like, True
-            if line in actual[place:]:
-                place = actual.index(line, place) + 1
-                repaired.append(line)
+        found = counterparts([line for _, line in expected], actual, self._headlines)
+        failed = [
+            Failure(number, line, error or like or Term("(nothing)"))
+            for (number, line), like in zip(expected, found, strict=True)
+            if like != line
+        ]
+        self.failures += failed
+        repaired = list(filter(None, found))
         if not (failed or self._fill):
             self.updated += [line for _, line in section if line not in comments]
         else:  # a trimmed reply stays trimmed
@@ -180,15 +179,3 @@ class Replay:
             self.updated += [line, VERSION]
         elif kind != "version" or not self.version:
             self.updated.append(line)
-
-
-def _most_like(line: str, actual: list[str], headlines: list[str]) -> str:
-    """The line that probably took the expected one's place.
-
-    That is one that begins alike. Failing that, a verdict and a tie take each other's place.
-    """
-    start = "{" if line.startswith("{") else line[:12]
-    alike = [other for other in actual if other.startswith(start)]
-    alike = alike or get_close_matches(line[:300], actual[:500], 1)
-    alike = alike or [other for other in actual if other in headlines] or list(filter(None, actual))
-    return next(iter(get_close_matches(line[:300], alike[:500], 1, 0)), "")

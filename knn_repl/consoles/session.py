@@ -86,6 +86,7 @@ class Session:
 
     def interrupt(self) -> Response:
         """Ctrl-C at a prompt."""
+        self.hint()
         self.record.append(Entry("typed", self.prompt + INTERRUPT))
         return self.respond(self.chat.drop_query())
 

@@ -16,6 +16,7 @@ from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout.processors import TabsProcessor
 
 from knn_repl.chat.conversation import Conversation
 from knn_repl.consoles.completion import ChatCompleter
@@ -43,6 +44,7 @@ class Terminal:
             completer=ChatCompleter(self.chat),
             key_bindings=self._paste_binding(),
             bottom_toolbar=lambda: toolbar(self.chat),
+            input_processors=[TabsProcessor(char1=" ", char2=" ")],
             complete_while_typing=False,
             reserve_space_for_menu=4,
             style=STYLE,

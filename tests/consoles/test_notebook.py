@@ -89,6 +89,7 @@ def test_a_plot_is_characters_without_the_extra(cars, monkeypatch):
     assert "city_mpg" in page.pre.text
 
 
+@pytest.mark.filterwarnings("ignore:Proactor event loop")  # the kernel's client, on Windows
 def test_the_example_runs_on_a_real_kernel(monkeypatch, tmp_path):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))

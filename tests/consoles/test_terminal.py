@@ -135,6 +135,7 @@ def test_a_pasted_table_with_its_empty_line_replays():
     pasted = "/table label=c\nx\tc\n1\tA\n2\tB\n\n1\n\n/save t.txt\n"
     terminal.type(f"\x1b[200~{pasted}\x1b[201~", "x>")
     terminal.see("Wrote t.txt")
+    assert "^I" not in terminal.text
     terminal.leave()
     assert "{'A': 1}" in Path("t.txt").read_text()
     assert not check_file(Path("t.txt")).problems
@@ -143,7 +144,8 @@ def test_a_pasted_table_with_its_empty_line_replays():
 def test_fresh_practice_survives_ctrl_c_and_replays():
     terminal = Terminal("cars")
     terminal.type("/practice distance\r", "answer>")
-    terminal.type("/skip\r", "answer>")
+    terminal.type("/skip\r", "Press Enter>")
+    terminal.type("\r", "answer>")
     terminal.type(CTRL_C, "answer>")
     terminal.child.send("/save t.txt\r")
     terminal.see("Wrote t.txt")

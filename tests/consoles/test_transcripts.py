@@ -47,6 +47,13 @@ def test_an_altered_vote_fails_with_file_line_expected_and_actual(chat):
     assert Path("t.txt").read_text(encoding="utf-8").strip() == text.strip()
 
 
+def test_a_changed_line_does_not_throw_the_rest_out_of_step(chat):
+    lines = saved(chat, "cars", "/tune 1-9").splitlines()
+    two, eight = (next(line for line in lines if line.startswith(f"{k}  ")) for k in (2, 8))
+    changed = "\n".join(lines).replace(two, "2" + eight[1:])
+    assert problems(changed)[1:] == [f"  expected: 2{eight[1:]}", f"  actual:   {two}"]
+
+
 def test_lines_may_be_deleted_but_not_moved():
     assert not problems(PINNED)
     assert not problems("\ufeff" + PINNED.replace("\n", "\r\n"))
