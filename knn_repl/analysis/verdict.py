@@ -43,8 +43,7 @@ class Estimate(NamedTuple):
     title: str
     truth: Value
     value: float
-    values: list[float]  # the neighbours', nearest first
-    places: int  # that they fill: k, or more under `equidistant all`
+    values: list[float]  # one for each place, nearest first; rows that share give their mean
     target: str
     unit: str
     beyond: list[str]  # the features in which the query lies outside the training rows
@@ -85,11 +84,14 @@ def _estimate(near: Neighbourhood, average: Average, about_the_query: Record) ->
     model, query = near.model, near.query.values
     outside = (query < model.rows.min(axis=0)) | (query > model.rows.max(axis=0))
     beyond = np.flatnonzero(outside & ~model.text & (model.weights > 0))
+    whole_places = (average.shares == 1) & (average.weights > 0)
+    values = model.truth[average.neighbours[whole_places]].tolist()
+    if (shared := about_the_query["shared"]) and shared["rule"] == "share":
+        values += [float(model.truth[near.at_edge()[0]].mean())] * shared["places"]
     return Estimate(
         **about_the_query,
         value=average.value,
-        values=model.truth[average.neighbours[average.shares > 0]].tolist(),
-        places=round(average.shares.sum()),
+        values=values,
         target=near.dataset.label_name,
         unit=near.dataset.label_unit,
         beyond=[near.dataset.features[n].name for n in beyond],

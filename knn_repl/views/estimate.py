@@ -5,18 +5,25 @@ from knn_repl.language import _, ngettext
 from knn_repl.replies import Line
 from knn_repl.views.answer import about_query, about_row, about_sharing
 from knn_repl.views.lines import Lines, prose, whole
-from knn_repl.wording import digits_to_tell_apart, format_number, listing
+from knn_repl.wording import digits_to_tell_apart, format_number, listing, sentences
 
 MOST_VALUES = 15
 
 
 def show(estimate: Estimate, width: int) -> Lines:
     """The values, then the estimate alone on its line, then any remarks."""
-    values = listing([format_number(value) for value in estimate.values], MOST_VALUES)
+    shown = [format_number(value) for value in estimate.values]
+    remarks = list(about_sharing(estimate))
+    if estimate.shared and estimate.shared["rule"] == "share":
+        places, mean = estimate.shared["places"], format_mean(estimate.values[-1], estimate.values)
+        shown[-places:] = [mean] * places
+        remark = _("In the list above, their mean stands for them: {mean}.")
+        remarks.append(remark.format(mean=mean))
+    values = listing(shown, MOST_VALUES)
     message = _("{target} of the neighbours: {values}")
     yield from prose(message.format(target=estimate.target, values=values), width, indent="  ")
     yield headline(estimate)
-    for remark in (*about_sharing(estimate), *about_row(estimate)):
+    for remark in filter(None, [sentences(*remarks), *about_row(estimate)]):
         yield from prose(remark, width)
     if estimate.beyond:
         remark = _(
@@ -28,7 +35,7 @@ def show(estimate: Estimate, width: int) -> Lines:
 
 def headline(estimate: Estimate) -> Line:
     """The line that starts with `Estimate:`."""
-    query, n = about_query(estimate), estimate.places
+    query, n = about_query(estimate), len(estimate.values)
     if estimate.weighted and query:
         line = _("Estimate: {value} (the neighbours' weighted mean {target}, for {query})")
     elif estimate.weighted:
@@ -45,6 +52,10 @@ def headline(estimate: Estimate) -> Line:
             "Estimate: {value} (the mean {target} of {n:,} neighbours)",
             n,
         )
-    digits = max(6, digits_to_tell_apart(estimate.values) + 1)
-    value = f"{format_number(estimate.value, digits)} {estimate.unit}".strip()
+    value = f"{format_mean(estimate.value, estimate.values)} {estimate.unit}".strip()
     return whole(line.format(value=value, target=estimate.target, n=n, query=query), "verdict")
+
+
+def format_mean(mean: float, values: list[float]) -> str:
+    """A mean, to six digits, or to more if the values differ only further on."""
+    return format_number(mean, max(6, digits_to_tell_apart(values) + 1))

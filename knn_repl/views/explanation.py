@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Iterator
+from itertools import groupby
 
 from knn_repl.analysis.explain import Explanation
 from knn_repl.analysis.working import short, signed
 from knn_repl.language import Term, _
 from knn_repl.replies import Record
 from knn_repl.views import working
+from knn_repl.views.estimate import format_mean
 from knn_repl.views.lines import Lines, prose
-from knn_repl.wording import digits_to_tell_apart, format_votes, listing, sentences
+from knn_repl.wording import format_votes, listing, sentences
 
-MOST_TERMS = 10  # of a mean that is written out
+MOST_TERMS = 20  # of a mean that is written out
 OTHER_TOOLS = {  # by the tool, and the kinds of tie that bear on its answer
     "textbook equidistant": Term(
         "Textbook code that takes equally far rows in file order would count {votes}."
@@ -62,17 +64,21 @@ def _vote(why: Explanation) -> Iterator[str]:
 
 
 def _mean(mean: Record) -> str:
-    """The sum of the values over their count; or, with unequal votes, the weighted mean."""
-    values, weights = mean["values"], mean["weights"]
-    digits = max(6, digits_to_tell_apart(values) + 1)
-    pairs = list(zip(weights, values, strict=True))
+    """Each value times its vote, added up, and divided by the sum of the votes."""
+    values, votes = mean["values"], mean["weights"]
+    pairs = list(zip(votes, values, strict=True))
+    result = f"{short(math.fsum(votes), 6)} = {format_mean(mean['value'], values)}"
     if len(values) > MOST_TERMS:
-        top = short(math.fsum(weight * value for weight, value in pairs), digits)
-    else:
-        terms = (("" if w == 1 else f"{short(w)} x ") + signed(value, 15) for w, value in pairs)
-        top = f"({' + '.join(terms)})"
-    quotient = f"{top} / {short(math.fsum(weights))} = {short(mean['value'], digits)}"
-    return _("The estimate is {working}.").format(working=quotient)
+        total = format_mean(math.fsum(vote * value for vote, value in pairs), values)
+        line = _("The estimate is the sum of vote x value, divided by all the votes: {working}.")
+        return line.format(working=f"{total} / {result}")
+    terms = []
+    for vote, alike in groupby(pairs, key=lambda pair: pair[0]):
+        own = [signed(pair[1], 15) for pair in alike]
+        added = " + ".join(own)
+        factor = f"({added})" if len(own) > 1 else added
+        terms.append(added if vote == 1 else f"{short(vote, 6)} x {factor}")
+    return _("The estimate is {working}.").format(working=f"({' + '.join(terms)}) / {result}")
 
 
 def _shares(why: Explanation) -> Iterator[str]:

@@ -117,3 +117,11 @@ def test_what_has_no_meaning_for_an_estimate_says_so():
     say(chat, "18", "3")
     assert "no verdict" in refusal(chat, "/flip")
     assert "no meaning" in refusal(chat, "/set ties name")
+
+
+def test_an_estimate_with_shared_places_can_be_redone_by_hand():
+    chat = loaded("x,y\n0,10\n1,20\n1,30\n-1,70\n9,0\n", "target=y")
+    text = flat(say(chat, "0", "3"))
+    assert "y of the neighbours: 10, 40, 40 Estimate: 30 " in text
+    assert "their mean stands for them: 40." in text
+    assert "(10 + 0.666667 x (20 + 30 + 70)) / 3 = 30." in flat(say(chat, "/why"))
