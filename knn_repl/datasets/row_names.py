@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
-from knn_repl.core.arrays import Ints
+from knn_repl.core.arrays import Floats, Ints
 from knn_repl.datasets.opening import Origin
 from knn_repl.datasets.reading.inputs import Typed
 from knn_repl.datasets.reading.numbers import is_number, parse_number
@@ -20,18 +21,28 @@ class RowNames:
     """One column of a table, used as names. With no column, rows go only by their lines."""
 
     def __init__(self, origin: Origin, column: int | None) -> None:
-        self.lines, self.typed = origin.file.lines, isinstance(origin.source, Typed)
+        self.file, self.column, self.lines = origin.file, column, origin.file.lines
+        self.typed = isinstance(origin.source, Typed)
         self.header = "" if column is None else origin.columns[column]
-        self.values = np.empty(0) if column is None else origin.file.columns[column].values
-        self.words = (
-            [] if column is None else origin.words(column, origin.file.columns[column].words)
-        )
+        self.values: Floats = np.empty(0)
+        self.words: list[str] = []
+        if column is not None:
+            self.values = self.file.columns[column].values
+            self.words = origin.words(column, self.file.columns[column].words)
+
+    @cached_property
+    def _written(self) -> list[str]:
+        return [] if self.column is None else self.file.verbatim([self.column])[0]
 
     def cell(self, line: int) -> str:
-        """What the column holds on a line."""
-        if not self.header or np.isnan(value := self.values[self.lines.searchsorted(line)]):
+        """What the column holds on a line. A name such as 007 keeps all its digits."""
+        row = int(self.lines.searchsorted(line))
+        if not self.header or np.isnan(value := self.values[row]):
             return ""
-        return self.words[int(value)] if self.words else format_number(value)
+        if self.words:
+            return self.words[int(value)]
+        written = self._written[row].strip()
+        return written if written.isdecimal() else format_number(value)
 
     def name(self, line: int) -> str:
         """A bare number would look like a line, so it follows the column's name: Obs 5."""
@@ -85,7 +96,8 @@ class RowNames:
         for name in (text, fold(text).removeprefix(fold(self.header).rstrip(".")).lstrip(". ")):
             value = word_codes([name], self.words)[0] if self.words else parse_number(name)
             if len(lines := self.lines[self.values == value]):
-                return list(map(int, lines))
+                exact = [line for line in lines.tolist() if self.cell(line) == name]  # 07, not 7
+                return exact if exact and not self.words else list(map(int, lines))
         return []
 
     def _no_such_row(self, text: str, voting: Ints) -> Refusal:
