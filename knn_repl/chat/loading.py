@@ -1,6 +1,5 @@
-"""The questions on the way to a dataset: the lines of a typed table, and which is the label."""
+"""From an opened table to the current dataset: ask for the label, then sum up what was read."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -10,19 +9,25 @@ from knn_repl.analysis.model import train
 from knn_repl.analysis.remarks import remarks
 from knn_repl.analysis.summary import class_list, summarise
 from knn_repl.chat.arguments import unquoted
-from knn_repl.chat.context import Context
+from knn_repl.chat.context import Context, Dialogue
 from knn_repl.chat.state import State
 from knn_repl.datasets.dataset import build_dataset
 from knn_repl.datasets.guesses import is_measurement, label_candidates
-from knn_repl.datasets.opening import Origin, open_table
+from knn_repl.datasets.opening import Origin, Source
 from knn_repl.datasets.reading.inputs import Typed
 from knn_repl.datasets.spelling import find
 from knn_repl.language import _
-from knn_repl.refusal import Refusal
-from knn_repl.replies import Error, Note, Question, Replies, Tip
-from knn_repl.wording import clipped, format_number, listing, sentences
+from knn_repl.replies import Note, Question, Replies, Tip
+from knn_repl.wording import clipped, format_number, listing
 
-MOST_TYPED_LINES = 10_000
+
+class RefusedLoad(NamedTuple):
+    """A table that /load refused. Until something else happens, options alone are meant for it."""
+
+    source: Source
+    options: Mapping[str, str]
+    state: State | None  # of the conversation at that time
+    loading: Dialogue | None
 
 
 def start_on(chat: Context, origin: Origin) -> Replies:
@@ -98,62 +103,3 @@ def _contents(origin: Origin, number: int) -> str:
     order = np.argsort(-counts, kind="stable")
     names = [column.words[int(v)] if column.words else format_number(v) for v in values[order]]
     return class_list(dict(zip(names, counts[order].tolist(), strict=True)), 4)
-
-
-class TypedTable(NamedTuple):
-    """The lines of /table so far."""
-
-    options: Mapping[str, str]
-    lines: tuple[str, ...] = ()
-    retyping: int = 0  # a line that did not fit, which the next one replaces
-
-    @property
-    def question(self) -> Question:
-        """The same for every row, so its hint is shown once."""
-        if self.retyping:
-            hint = _("Type line {line} again. An empty line leaves it out; /new drops the table.")
-        else:
-            hint = _(
-                "Type or paste the table: the names of the columns, then one row on each line. "
-                "Write ? for a label that you want to find. An empty line ends the table."
-            )
-        return Question("table", hint=(hint.format(line=self.retyping),), verbatim=True)
-
-    def hear(self, chat: Context, line: str) -> Replies:
-        """Keep a row, or read the table at an empty line."""
-        if re.fullmatch(r" *\w+ *", line):
-            raise Refusal(_("A row needs two cells or more. Put spaces or commas between them."))
-        if self.retyping:
-            lines = (*self.lines[: self.retyping - 1], line, *self.lines[self.retyping :])
-            yield from TypedTable(self.options, lines).read(chat)
-        elif not line.strip():
-            yield from self.read(chat)
-        elif len(self.lines) < MOST_TYPED_LINES:
-            chat.loading = self._replace(lines=(*self.lines, line))
-        else:
-            message = _("A typed table can have {n:,} lines. Save a longer one as a file.")
-            raise Refusal(message.format(n=MOST_TYPED_LINES))
-
-    def read(self, chat: Context) -> Replies:
-        """Load the lines. If they cannot be loaded, they are kept for another try."""
-        if not self.lines:
-            chat.loading = None
-            yield Error(_("The table was empty, so nothing has changed. /table starts again."))
-            return
-        try:
-            origin = open_table(Typed("table", "\n".join(self.lines) + "\n"), self.options)
-            if not origin.file.broken:
-                yield from start_on(chat, origin)
-                return
-        except Refusal as refusal:
-            way_out = _("Your rows are kept. Give an option after /load, or drop them with /new.")
-            raise Refusal(sentences(str(refusal), way_out)) from None
-        line, reason = min(origin.file.broken.items())
-        chat.loading = self._replace(retyping=line)
-        row = clipped(" ".join(self.lines[line - 1].split()), 40)
-        message = _("Line {line} ({row}) does not fit the table: {reason}.")
-        yield Error(message.format(line=line, row=row, reason=reason))
-
-    def stop(self, chat: Context) -> Replies:
-        """The previous dataset stays."""
-        yield Note(_("Dropped the table. Nothing else has changed."))

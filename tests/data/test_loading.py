@@ -211,3 +211,12 @@ def test_the_bream_and_the_smelt(chat, outside):
     say(chat, f"/load {outside / 'fish.csv'} {options}", "/set scale none")
     assert verdict(chat, "25 150", "5")["votes"] == {"Smelt": 4, "Bream": 1}
     assert verdict(chat, "/set scale zscore", "/k 5")["votes"] == {"Bream": 5}
+
+
+def test_options_alone_mend_the_file_that_was_just_refused(cars):
+    write("x;y;kind\n1,125;1.250;a\n2,250;2.500;b\n")
+    assert "decimal=comma" in refusal(cars, "/load data.csv label=kind")
+    assert say(cars, "/load decimal=comma").data["dataset"]["name"] == "data.csv"
+    refusal(cars, "/load iris label=nothing")
+    say(cars, "1 1000", "1")
+    assert say(cars, "/load features=x").data["dataset"]["name"] == "data.csv"

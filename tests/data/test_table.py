@@ -128,3 +128,36 @@ def test_a_typed_table_replays(chat):
     saved = Path("talk.txt").read_text(encoding="utf-8")
     Path("talk.txt").write_text(saved.replace("#2\t5", "#2\t2"), encoding="utf-8")
     assert launch("--check", "talk.txt")[0] == 1
+
+
+TISSUES = ["7 7 Bad", "7 4 Bad", "3 4 Good"]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [mark.join(["Acid durability", "Strength", "Class"]) for mark in (" ", "  ", ", ", "\t")],
+)
+def test_names_with_spaces_in_the_header(chat, header):
+    found = say(chat, "/table label=Class", header, *TISSUES, "").data["dataset"]
+    assert (found["features"], found["rows"]) == (["Acid durability", "Strength"], 3)
+
+
+def test_an_unclear_header_is_typed_again(chat):
+    say(chat, "/table label=class", "acid durability strength class", *TISSUES)
+    assert "commas between 3 names" in refusal(chat, "")
+    found = say(chat, "acid durability, strength, class").data["dataset"]
+    assert (found["features"], found["rows"]) == (["acid durability", "strength"], 3)
+
+
+@pytest.mark.parametrize("between", [" ", ", ", "\t"])
+def test_points_in_brackets(chat, between):
+    rows = [("(x, y)", "kind"), ("(1, -2.5)", "a"), ("(3,4)", "b")]
+    say(chat, "/table label=kind", *map(between.join, rows), "")
+    assert chat.chat.state.dataset.rows.tolist() == [[1, -2.5], [3, 4]]
+
+
+def test_names_keep_their_digits():
+    chat = loaded("id,x,kind\n007,1,a\n07,2,a\n12345678901234567891,5,b\n", "name=id label=kind")
+    names = [row["id"] for row in tables(say(chat, "/rows"))["rows"]]
+    assert names == ["007", "07", "12345678901234567891"]
+    assert verdict(chat, "row id 007", "1")["title"] == "id 007 (line 2)"

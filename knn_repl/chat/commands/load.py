@@ -2,19 +2,22 @@
 
 import os
 import re
+from collections.abc import Mapping
+from pathlib import Path
 
 from knn_repl.chat.arguments import Arguments
 from knn_repl.chat.command import LABEL, READING, Option, command
 from knn_repl.chat.context import Context
-from knn_repl.chat.loading import LabelQuestion, TypedTable, start_on
+from knn_repl.chat.loading import LabelQuestion, RefusedLoad, start_on
+from knn_repl.chat.typed_table import TypedTable
 from knn_repl.chat.welcome import dataset_menu
 from knn_repl.datasets.cards import DATA, built_in_cards
 from knn_repl.datasets.opening import Source, merged_options, open_table, reopen
 from knn_repl.datasets.options import read_options
 from knn_repl.datasets.reading.inputs import Frame
 from knn_repl.language import Term, _
-from knn_repl.refusal import suggest
-from knn_repl.replies import Note, Replies
+from knn_repl.refusal import Refusal, suggest
+from knn_repl.replies import Error, Note, Replies
 from knn_repl.wording import clipped
 
 COLUMNS = LABEL | {
@@ -41,19 +44,31 @@ TYPED_READING = ("sep", "decimal", "header", "skip", "text", "number", "case", "
 )
 def load(chat: Context, arguments: Arguments) -> Replies:
     """Open a dataset. The previous one stays until the new one is complete."""
+    options, refused, loading = arguments.options, chat.refused_load, chat.loading
     if arguments.words:
-        source = _source(chat, arguments.path())
-        yield from start_on(chat, open_table(source, arguments.options, chat.report))
-    elif arguments.options and isinstance(typed := chat.loading, TypedTable):
-        yield from typed._replace(options=merged_options(typed.options, arguments.options)).read(
-            chat
-        )
-    elif arguments.options:
-        last = chat.loading if isinstance(chat.loading, LabelQuestion) else chat.state.dataset
-        yield from start_on(chat, reopen(last.origin, arguments.options, chat.report))
-    else:
+        yield from _open(chat, _source(chat, arguments.path()), options)
+    elif not options:
         yield Note(_("Type /load and one of these, or /load and the path of your own file."))
         yield from map(Note, dataset_menu())
+    elif refused and refused.state is chat.loaded and refused.loading is loading:
+        yield from _open(chat, refused.source, merged_options(refused.options, options))
+    elif isinstance(loading, TypedTable):
+        yield from loading._replace(options=merged_options(loading.options, options)).read(chat)
+    else:
+        last = loading if isinstance(loading, LabelQuestion) else chat.state.dataset
+        yield from start_on(chat, reopen(last.origin, options, chat.report))
+
+
+def _open(chat: Context, source: Source, options: Mapping[str, str]) -> Replies:
+    """A refusal often advises an option, so the table is remembered for the next /load."""
+    try:
+        yield from start_on(chat, open_table(source, options, chat.report))
+        chat.refused_load = None
+    except Refusal as refusal:
+        if isinstance(source, Path) and not os.path.isfile(source):
+            raise
+        chat.refused_load = RefusedLoad(source, options, chat.loaded, chat.loading)
+        yield Error(str(refusal))
 
 
 @command(
@@ -66,7 +81,7 @@ def load(chat: Context, arguments: Arguments) -> Replies:
         "are not scaled at first, as on paper."
     ),
     most_words=0,
-    options=COLUMNS | {name: READING[name] for name in TYPED_READING if name in READING},
+    options=COLUMNS | {name: READING[name] for name in TYPED_READING},
 )
 def table(chat: Context, arguments: Arguments) -> Replies:
     """Start taking the lines of a table."""
