@@ -1,9 +1,16 @@
 """The smallest change of one feature that alters a verdict.
 
-A number's range is halved again and again. A stretch is dropped once the verdict is proved to hold
-all along it, so the search spends its time where the neighbours really change.
+Each word of a text feature gets a real vote. A number has too many values for that, so:
+
+1. Take the two stretches from the query to the ends of the feature's range.
+2. Drop a stretch if the verdict is proved to hold all along it (see moving.py), or if a smaller
+   change than any in it has been found.
+3. Cut each stretch that is left at a round value, try that value, and go back to step 2.
+
+The stretches of many features go through these steps together, as arrays.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +22,7 @@ from knn_repl.core.arrays import Flags, Floats, Ints, Progress, no_progress, sli
 from knn_repl.core.exact import subtract
 from knn_repl.replies import Value
 
-MANY_ROWS = 50_000
+MANY_ROWS = 50_000  # above this, it pays to set aside first the rows that cannot vote
 MOST_STRETCHES = 64  # of one feature at a time; the nearest are kept
 
 
@@ -54,11 +61,9 @@ def flips(near: Neighbourhood, progress: Progress = no_progress) -> list[Flip]:
     for done, feature in enumerate(words.tolist(), 1):
         search.try_words(feature, max(1, search.allowance // len(words)))
         progress(done / counts.sum())
-    if len(numbers):
-        mover = Mover(model, query)
-        for some in slices(len(numbers), CELLS // (8 * len(model.rows))):
-            search.try_numbers(numbers[some], mover)
-            progress((len(words) + min(some.stop, len(numbers))) / counts.sum())
+    for some in slices(len(numbers), CELLS // (8 * len(model.rows))):
+        search.try_numbers(numbers[some])
+        progress((len(words) + min(some.stop, len(numbers))) / counts.sum())
     return [search.result(feature) for feature in np.flatnonzero(~np.isnan(query)).tolist()]
 
 
@@ -67,14 +72,20 @@ class _Search:
 
     def __init__(self, near: Neighbourhood) -> None:
         self.near, self.model, self.query = near, near.classifier, near.query.values
-        self.now = self.model.predict([self.query], near.k)[0]
+        self.now = self.model.winners_by_k(self.query, range(near.k, near.k + 1))[0]
         self.allowance = self.votes_left = 6 * len(self.model.rows) + 5000  # of real votes
         count = len(self.query)
-        self.to, self.winners = np.full(count, np.nan), np.full(count, self.now)
+        self.to = np.full(count, np.nan)  # the value with the smallest change so far
+        self.winners = np.full(count, self.now)  # at that value
         self.finest = np.zeros(count)  # the smallest step
         self.stepped = np.zeros(count, bool)  # some values between two steps are unproved
         self.best = np.full(count, np.inf)  # the size of the change
         self.passed_over = np.full(count, np.inf)  # from this size of change on
+
+    @cached_property
+    def mover(self) -> Mover:
+        """Measures distances as a number moves. A table of words does not need it."""
+        return Mover(self.model, self.query)
 
     def result(self, n: int) -> Flip:
         """What was found for one feature."""
@@ -106,38 +117,28 @@ class _Search:
         if len(values) > most and self.best[feature] == np.inf:
             self.passed_over[feature] = 0
 
-    def try_numbers(self, features: Ints, mover: Mover) -> None:
+    def try_numbers(self, features: Ints) -> None:
         """Search from the query towards both ends of each feature's range."""
         self.finest[features] = _finest_steps(self.model.rows[:, features], self.query[features])
         own = [self.near.dataset.features[n] for n in features]
         ends = np.array([[feature.low for feature in own], [feature.high for feature in own]])
         side, place = np.nonzero([ends[0] < self.query[features], ends[1] > self.query[features]])
-        features, ends, everyone = features[place], ends[side, place], len(self.model.rows)
-        if everyone > MANY_ROWS:
-            ends = self._nearer_ends(features, ends)
-        rows = np.broadcast_to(np.arange(everyone), (len(ends), everyone))
+        features, ends = features[place], ends[side, place]
+        rows: Ints = np.arange(len(self.model.rows))
+        if len(rows) > MANY_ROWS:
+            rows = self.mover.within_reach(features, self.query[features], ends, self.near.k)
+        rows = np.broadcast_to(rows, (len(ends), len(rows)))
         left = Stretches(features, self.query[features], ends, np.zeros(len(ends), bool), rows)
-        left = self._unproved(left, mover)
-        left = left._replace(flipped=self._try(left, left.ends, mover))
+        left = self._unproved(left)
+        left = left._replace(flipped=self._try(left, left.ends))
         while len(left.features):
-            left = self._unproved(self._halved(self._affordable(left), mover), mover)
+            left = self._unproved(self._halved(self._affordable(left)))
 
-    def _nearer_ends(self, features: Ints, ends: Floats) -> Floats:
-        """In a long table, a few real votes at growing distances save measuring most rows often."""
-        starts, finest = self.query[features], self.finest[features]
-        changes = (ends - starts) / 2.0 ** np.arange(10, 0, -1)[:, None]
-        rungs = _rounded(starts + changes, np.maximum(_power_of_ten(abs(changes)) / 10, finest))
-        rungs = np.where(_between(starts, rungs, ends), rungs, ends)
-        each, values = np.tile(features, len(rungs)), rungs.ravel()
-        self._note(each, values, self._vote(each, values))
-        enough = np.abs(self._change(each, values)).reshape(rungs.shape) >= self.best[features]
-        return np.where(enough.any(axis=0), rungs[enough.argmax(axis=0), range(len(ends))], ends)
-
-    def _unproved(self, left: Stretches, mover: Mover) -> Stretches:
+    def _unproved(self, left: Stretches) -> Stretches:
         """The stretches that may hold a better change, each with fewer rows to look at."""
         features = left.features
         left = left.only(np.abs(self._change(features, left.starts)) < self.best[features])
-        far = mover.distances(left.features, left.starts, left.ends, left.rows)
+        far = self.mover.distances(left.features, left.starts, left.ends, left.rows)
         sure, possible = possible_voters(far, self.near.k)
         winners = sure_winners(self.model, self.near.k, left.rows, far, sure, possible)
         unproved = (winners != self.now) & (winners != TIE)
@@ -158,7 +159,7 @@ class _Search:
         np.minimum.at(self.passed_over, left.features[~kept], away[~kept])
         return left.only(kept)
 
-    def _halved(self, left: Stretches, mover: Mover) -> Stretches:
+    def _halved(self, left: Stretches) -> Stretches:
         """Cut each stretch at a round value near its middle, if it has one, and try that value."""
         away, finest = np.abs(self._change(left.features, left.starts)), self.finest[left.features]
         least = np.where(left.flipped, _step(away, finest), finest)
@@ -167,13 +168,13 @@ class _Search:
         inside = _between(left.starts, middles, left.ends)
         self.stepped[left.features[~inside]] = True
         left, middles = left.only(inside), middles[inside]
-        nearer = left._replace(ends=middles, flipped=self._try(left, middles, mover))
+        nearer = left._replace(ends=middles, flipped=self._try(left, middles))
         halves = zip(nearer, left._replace(starts=middles), strict=True)
         return Stretches._make(map(np.concatenate, halves))
 
-    def _try(self, left: Stretches, values: Floats, mover: Mover) -> Flags:
+    def _try(self, left: Stretches, values: Floats) -> Flags:
         """Whether each value alters the verdict. Where rounding could matter, the model decides."""
-        far = mover.distances(left.features, values, values, left.rows)
+        far = self.mover.distances(left.features, values, values, left.rows)
         k = self.near.k
         winners = sure_winners(self.model, k, left.rows, far, *possible_voters(far, k))
         unsure = (winners == UNSURE) | ((winners == TIE) & (self.model.rules.ties != "ask"))

@@ -5,6 +5,7 @@ at both ends of a stretch is nearer all along it. That tells which rows are sure
 which may, and so the least and the most votes that each class can get.
 """
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from knn_repl.core.metrics import relative_error, turning_error
 from knn_repl.core.scaling import Scaling
 
 CELLS = 1_000_000  # distances that are held at a time
+PIECES = 32  # of a stretch, when its reach is measured
 UNSURE = -2  # stands in for a winner that only a real vote can name
 
 
@@ -40,7 +42,8 @@ class Mover:
         self.model, self.error = model, 4 * relative_error(model.scaling)
         sizes = np.nan_to_num(np.abs(query) * model.scaling.factors)
         self.other_sizes = sizes.sum() - sizes  # rounding is a share of the values' sizes too
-        self.rest, self.lengths = np.empty(model.rows.shape), np.empty(len(model.rows))
+        self.rest = np.empty(model.rows.shape, order="F")  # what the other features come to
+        self.lengths = np.empty(len(model.rows))  # under cosine, those of the rows
         for some in slices(len(model.rows), CELLS // len(query)):
             if model.metric.by_angle:
                 sums = model.working(query, model.rows[some])
@@ -54,21 +57,12 @@ class Mover:
     def distances(self, features: Ints, starts: Floats, ends: Floats, rows: Ints) -> Distances:
         """Each stretch has a feature, a start, an end, and rows to measure."""
         model, features = self.model, features[:, None]
-        parts: list[Any] = [part[features] for part in model.scaling[1:]]
-        scaling = Scaling(model.scaling.kind, *parts)
+        scaling = self._scaling(features)
         rest, own = self.rest[rows, features], scaling.weighted(model.rows[rows, features])
         start, end = scaling.weighted(starts[:, None]), scaling.weighted(ends[:, None])
         low, high = np.minimum(start, end), np.maximum(start, end)
         if model.metric.by_angle:
-            others = np.maximum(self.squares.sum() - self.squares[features], 0)
-            lengths = [np.sqrt(others + value**2) for value in (start, end, np.clip(0, low, high))]
-            own_lengths = np.where(self.lengths[rows] > 0, self.lengths[rows], np.inf)
-            products = [(rest + own * value) / own_lengths for value in (start, end)]
-            extremes = [1 - product / length for product in products for length in lengths]
-            error = sum(turning_error(model.scaling, n) for n in (lengths[2], self.lengths[rows]))
-            error += self.error * (1 + self.squares.sum() / lengths[2] ** 2)
-            least, most = np.min(extremes, axis=0), np.max(extremes, axis=0)
-            return Distances(extremes[0], extremes[4], least, most, 2 * error)
+            return self._by_angle(rest, own, start, end, self.squares[features], self.lengths[rows])
 
         def at(value: Floats) -> Floats:
             pairs = np.moveaxis(np.array([rest, np.abs(own - value)]), 0, -1)
@@ -80,6 +74,50 @@ class Mover:
         most, size = np.maximum(first, last), np.maximum(-low, high)
         size += np.abs(scaling.centre) * scaling.factors + self.other_sizes[features]
         return Distances(first, last, least, most, self.error * most + 2 * ROUNDING * size)
+
+    def _scaling(self, features: Ints) -> Scaling:
+        parts: list[Any] = [part[features] for part in self.model.scaling[1:]]
+        return Scaling(self.model.scaling.kind, *parts)
+
+    def _by_angle(
+        self, rest: Floats, own: Floats, start: Floats, end: Floats, square: Floats, norms: Floats
+    ) -> Distances:
+        """Under cosine, the dot product and the query's length each lie between two extremes."""
+        others = np.maximum(self.squares.sum() - square, 0)
+        smallest = np.clip(0, np.minimum(start, end), np.maximum(start, end))
+        first, last, shortest = (np.sqrt(others + value**2) for value in (start, end, smallest))
+        dots = [(rest + own * value) / np.where(norms > 0, norms, np.inf) for value in (start, end)]
+        extremes = [1 - dot / length for dot in dots for length in (first, last, shortest)]
+        error = sum(turning_error(self.model.scaling, length) for length in (shortest, norms))
+        error += self.error * (1 + self.squares.sum() / shortest**2)
+        least, most = np.min(extremes, axis=0), np.max(extremes, axis=0)
+        return Distances(1 - dots[0] / first, 1 - dots[1] / last, least, most, 2 * error)
+
+    def within_reach(self, features: Ints, starts: Floats, ends: Floats, k: int) -> Ints:
+        """The rows that may vote on any of the stretches: in a long table, a small part.
+
+        The rows that are nearest in the other features show how far the k-th neighbour can be
+        on each piece of a stretch. A row that is further than that, in the moving feature alone
+        or in the others alone, does not vote there.
+        """
+        count = 2000 + 4 * k
+        if self.model.metric.by_angle or count > min(len(self.rest), CELLS // PIECES):
+            return np.arange(len(self.rest))
+        near = np.zeros(len(self.rest), bool)
+        for feature, start, end in zip(features, starts, ends, strict=True):
+            rest, cuts = self.rest[:, feature], np.sort(np.linspace(start, end, PIECES + 1))
+            rows = np.broadcast_to(rest.argpartition(count - 1)[:count], (PIECES, count))
+            far = self.distances(np.full(PIECES, feature), cuts[:-1], cuts[1:], rows)
+            reaches = np.partition(far.most + 3 * far.error, k - 1)[:, k - 1]
+            if not np.isfinite(reaches).all():
+                return np.arange(len(near))
+            scaled = self._scaling(np.array([feature])).weighted
+            some = np.flatnonzero(rest <= reaches.max())
+            rest, own, kept = rest[some], scaled(self.model.rows[some, feature]), near[some]
+            for (low, high), reach in zip(pairwise(scaled(cuts)), reaches, strict=True):
+                kept |= (rest <= reach) & (own >= low - reach) & (own <= high + reach)
+            near[some] = kept
+        return np.flatnonzero(near)
 
 
 def _without_each_feature(gaps: Floats, power: float) -> Floats:

@@ -183,3 +183,17 @@ def test_extreme_values_give_valid_json(metric, scale, query):
     for line in json_lines(response.replies):
         json.loads(line, parse_constant=pytest.fail)
     assert not {"nan", "inf"} & set(response.text.split())
+
+
+@pytest.mark.parametrize("setting", ["metric euclidean", "metric chebyshev", "voting distance"])
+def test_the_shortcuts_for_long_tables_find_the_same_flips(monkeypatch, setting):
+    dice = np.random.default_rng(1)
+    labels = dice.integers(2, size=4000)
+    rows = (dice.normal(size=(4000, 3)) + 2 * labels[:, None]).round(3).tolist()
+    lines = (f"{x},{y},{z},{'AB'[n]}\n" for (x, y, z), n in zip(rows, labels, strict=True))
+    chat = loaded("x,y,z,label\n" + "".join(lines), "label=label")
+    say(chat, f"/set {setting}", "0.5 0.25 0.75", "5")
+    plain = flips(chat.chat.state.last)
+    monkeypatch.setattr("knn_repl.analysis.flip.MANY_ROWS", 0)
+    assert flips(chat.chat.state.last) == plain
+    assert [flip.winner for flip in plain] == ["B"] * 3
