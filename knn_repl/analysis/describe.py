@@ -1,6 +1,6 @@
 """A dataset's columns, classes and rows, as tables."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -104,16 +104,16 @@ def row_table(dataset: Dataset, lines: Ints, model: Model | None = None) -> Tabl
     """The rows on some lines. With a model, the values are those that its distances use."""
     values = dataset.rows_on(lines)
     values = values if model is None else model.scaled(model.fill(values))
-    rows: list[list[Any]] = []
-    for line, own in zip(lines.tolist(), values, strict=True):
-        row = dataset.row_on(line)
-        truth = None if row is None else dataset.truth(row)
-        rows.append([*dataset.row_cells(line), *dataset.shown(own), truth])
-    headers = [*dataset.row_headers, *dataset.names, dataset.label_name]
-    if model is None:
-        return Table("rows", "", headers, rows)
+    rows = [
+        [*dataset.row_cells(line), *dataset.shown(own), dataset.truth_on(line)]
+        for line, own in zip(lines.tolist(), values, strict=True)
+    ]
+    table = Table("rows", "", [*dataset.row_headers, *dataset.names, dataset.label_name], rows)
+    return table._replace(caption=scaled_caption(model), digits=4) if model else table
+
+
+def scaled_caption(model: Model) -> str:
+    """The caption of a table of values as the distances use them."""
     if (model.weights != 1).any():
-        caption = Term("Scaled ({scale}), then weighted:", scale=model.rules.scale)
-    else:
-        caption = Term("Scaled ({scale}):", scale=model.rules.scale)
-    return Table("rows", caption, headers, rows, digits=4)
+        return Term("Scaled ({scale}), then weighted:", scale=model.rules.scale)
+    return Term("Scaled ({scale}):", scale=model.rules.scale)

@@ -8,8 +8,7 @@ import numpy as np
 
 from knn_repl.analysis.query import Neighbourhood
 from knn_repl.analysis.working import finite, working
-from knn_repl.core import TIE, Classifier, Vote
-from knn_repl.core import Estimate as Average
+from knn_repl.core import TIE, Average, Classifier, Vote
 from knn_repl.core.arrays import Floats, Ints
 from knn_repl.core.knn import VOTING_POWER
 from knn_repl.core.rules import by_name

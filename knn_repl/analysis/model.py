@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from knn_repl.core import Classifier, Regressor, Rules
 from knn_repl.datasets.dataset import Dataset
 
-Model = Classifier | Regressor
+AnyModel = Classifier | Regressor
+Model = AnyModel
 
 
 def train(
     dataset: Dataset, rules: Rules | None = None, weights: Mapping[str, float] | None = None
-) -> Model:
+) -> AnyModel:
     """A model of the dataset's rows. Rules and weights that are not given are the dataset's own."""
     rules = rules or Rules(scale=dataset.origin.card.scale, missing=dataset.missing)
     factors = [(weights or {}).get(own.name, own.card.weight) for own in dataset.features]
@@ -22,7 +23,7 @@ def train(
     )
 
 
-def unusual_weights(dataset: Dataset, model: Model) -> dict[str, float]:
+def unusual_weights(dataset: Dataset, model: AnyModel) -> dict[str, float]:
     """The weights that are not 1, by the features' names."""
     named = zip(dataset.names, model.weights.tolist(), strict=True)
     return {name: weight for name, weight in named if weight != 1}

@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.analysis.model import Model
-from knn_repl.core import Classifier, Vote
-from knn_repl.core import Estimate as Average
+from knn_repl.analysis.model import AnyModel
+from knn_repl.core import Average, Classifier, Vote
 from knn_repl.core.arrays import Floats, Ints
-from knn_repl.core.missing import typical_values
 from knn_repl.datasets.dataset import Dataset
 from knn_repl.replies import Value
 
@@ -27,7 +25,7 @@ class Neighbourhood(NamedTuple):
     query: Query
     k: int
     dataset: Dataset
-    model: Model  # trained without the query's own row
+    model: AnyModel  # trained without the query's own row
     lines: Ints  # the line in the file of each of the model's rows
     result: Vote | Average
 
@@ -50,7 +48,7 @@ class Neighbourhood(NamedTuple):
 
     def truth(self, row: int) -> Value:
         """The class or the target of one of the model's rows."""
-        return self.dataset.truth(int(self.dataset.lines.searchsorted(self.lines[row])))
+        return self.dataset.truth_on(self.lines[row])
 
     def at_edge(self) -> tuple[Ints, int]:
         """The neighbours that are as far as the k-th, and the places that are left for them."""
@@ -59,7 +57,7 @@ class Neighbourhood(NamedTuple):
 
 
 def neighbourhood(
-    dataset: Dataset, model: Model, query: Query | Sequence[Value], k: int
+    dataset: Dataset, model: AnyModel, query: Query | Sequence[Value], k: int
 ) -> Neighbourhood:
     """Run kNN on one query. Plain values are numbers, words, or None to leave a feature out."""
     if not isinstance(query, Query):
@@ -73,16 +71,14 @@ def neighbourhood(
 
 def row_query(dataset: Dataset, line: int) -> Query:
     """The row on a line of the file as a query, filled from the other rows under `missing fill`."""
-    row = dataset.row_on(line)
-    values = dataset.values_on(line) if row is None else dataset.rows[row].copy()
-    missing = np.isnan(values)
-    if missing.any() and dataset.missing == "fill":
-        text = np.array([feature.words is not None for feature in dataset.features])
-        values[missing] = typical_values(dataset.rows[:, missing], text[missing])
+    values = dataset.rows_on([line])[0]
+    missing = np.flatnonzero(np.isnan(values))
+    if len(missing) and dataset.missing == "fill":
+        values[missing] = dataset.typical(missing)
     return Query(values, line)
 
 
-def training_rows(dataset: Dataset, model: Model, query: Query | None) -> tuple[Model, Ints]:
+def training_rows(dataset: Dataset, model: AnyModel, query: Query | None) -> tuple[AnyModel, Ints]:
     """A model of every row but the query's own, and the lines of those rows."""
     own = own_row(dataset, query)
     if own is None:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from knn_repl.analysis.model import Model
+from knn_repl.analysis.model import AnyModel
 from knn_repl.analysis.query import Query, own_row, training_rows
 from knn_repl.analysis.script_data import comment, listed, reading
+from knn_repl.core import Model
 from knn_repl.core.arrays import Floats, Ints
 from knn_repl.datasets.dataset import Dataset, Feature
 from knn_repl.language import _
@@ -45,7 +46,7 @@ INVERSE_SQUARE = [
 
 
 def script(
-    dataset: Dataset, model: Model, k: int, query: Query | None = None, with_rows: bool = False
+    dataset: Dataset, model: AnyModel, k: int, query: Query | None = None, with_rows: bool = False
 ) -> str:
     """Read the data, prepare the features, and answer the query or else cross-validate.
 

@@ -1,10 +1,10 @@
 """What was understood of a table: what is in use, and what was filled in or left out."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.core.missing import typical_values
 from knn_repl.datasets.dataset import Dataset
 from knn_repl.datasets.selection import INCOMPLETE
 from knn_repl.replies import Record
@@ -84,23 +84,17 @@ def _lost_by_skipping(dataset: Dataset) -> tuple[list[str], list[str]]:
     if INCOMPLETE not in dataset.left_out:
         return [], []
     lines, answers = dataset.left_out[INCOMPLETE], dataset.label_column
-    lacking = [
-        dataset.names[n] for n in np.flatnonzero(np.isnan(dataset.rows_on(lines)).any(axis=0))
-    ]
+    lacking = list(compress(dataset.names, np.isnan(dataset.rows_on(lines).min(axis=0))))
     words, kept = dataset.origin.words(dataset.label, answers.words), set(dataset.classes)
     lost = set(answers.values[dataset.file.lines.searchsorted(lines)].tolist())
     return lacking, [word for code, word in enumerate(words) if code in lost and word not in kept]
 
 
 def _filled(dataset: Dataset) -> dict[str, Record]:
-    filled = {}
-    for number in np.flatnonzero(np.isnan(dataset.rows.min(axis=0))):
-        feature, values = dataset.features[number], dataset.rows[:, [number]]
-        typical = typical_values(values, np.array([bool(feature.words)]))[0]
-        filled[feature.name] = {
-            "rows": int(np.isnan(values).sum()),
-            "value": feature.shown(typical),
-        }
+    filled, lacking = {}, np.flatnonzero(np.isnan(dataset.rows.min(axis=0)))
+    for n, typical in zip(lacking, dataset.typical(lacking), strict=True):
+        feature, rows = dataset.features[n], int(np.isnan(dataset.rows[:, n]).sum())
+        filled[feature.name] = {"rows": rows, "value": feature.shown(typical)}
     return filled
 
 

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.analysis.query import Neighbourhood, own_row
-from knn_repl.core import TIE, Classifier, Vote
-from knn_repl.core import Estimate as Average
+from knn_repl.analysis.query import Neighbourhood
+from knn_repl.core import TIE, Average, Classifier, Vote
 from knn_repl.core.arrays import Floats
 from knn_repl.replies import Record, Value
 
@@ -51,7 +50,7 @@ class Estimate(NamedTuple):
 
 def conclude(near: Neighbourhood) -> Verdict | Estimate:
     """The verdict of a classifier, or the estimate of a regressor."""
-    dataset, line, own = near.dataset, near.query.line, own_row(near.dataset, near.query)
+    dataset, line = near.dataset, near.query.line
     about_the_query = {
         "query": dict(zip(dataset.names, dataset.shown(near.query.values), strict=True)),
         "k": near.k,
@@ -60,7 +59,7 @@ def conclude(near: Neighbourhood) -> Verdict | Estimate:
         "line": line,
         "name": dataset.name_on(line) if line else "",
         "title": dataset.title(line) if line else "",
-        "truth": None if own is None else dataset.truth(own),
+        "truth": dataset.truth_on(line) if line else None,
     }
     if isinstance(near.result, Vote):
         return _verdict(near, near.result, about_the_query)
@@ -73,7 +72,7 @@ def _verdict(near: Neighbourhood, vote: Vote, about_the_query: Record) -> Verdic
         votes=vote.votes,
         winner=vote.winner,
         tied=vote.tied,
-        try_k=settling_ks(near.classifier, near.query.values, near.k) if vote.tied else [],
+        try_k=_settling_ks(near.classifier, near.query.values, near.k) if vote.tied else [],
         wording=near.dataset.origin.card.classes.get(vote.winner, ""),
         level_with=vote.level_with,
         ties=near.model.rules.ties,
@@ -108,7 +107,7 @@ def _sharing(near: Neighbourhood) -> Record | None:
     return {"rows": len(edge), "places": places, "rule": rules.equidistant}
 
 
-def settling_ks(model: Classifier, query: Floats, k: int) -> list[int]:
+def _settling_ks(model: Classifier, query: Floats, k: int) -> list[int]:
     """The nearest k below and the nearest above that give a winner, where there are any."""
     reach = 16
     while True:

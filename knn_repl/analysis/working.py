@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.analysis.model import Model
-from knn_repl.core import metrics
+from knn_repl.core import Model, metrics
 from knn_repl.core.arrays import Floats
 from knn_repl.core.metrics import metric_for
 from knn_repl.core.scaling import FARTHEST
@@ -109,11 +108,9 @@ def finite(figure: float) -> float | None:
 
 def short(figure: float | None, digits: int = 4) -> str:
     """A figure rounded for reading."""
-    return (
-        _("(too large)")
-        if figure is None or finite(figure) is None
-        else format_number(figure, digits)
-    )
+    if figure is None or finite(figure) is None:
+        return _("(too large)")
+    return format_number(figure, digits)
 
 
 def signed(figure: float | None, digits: int = 4) -> str:

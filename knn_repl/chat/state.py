@@ -5,7 +5,7 @@ A State never changes; each step makes a new one. So undoing a step is keeping t
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from knn_repl.analysis.model import Model, unusual_weights
+from knn_repl.analysis.model import AnyModel, unusual_weights
 from knn_repl.analysis.query import Neighbourhood, Query
 from knn_repl.datasets.dataset import Dataset
 from knn_repl.replies import Record
@@ -19,7 +19,7 @@ class State(NamedTuple):
     """A dataset, its settings, and how far the conversation has come."""
 
     dataset: Dataset
-    model: Model  # holds the rules and weights
+    model: AnyModel  # holds the rules and weights
     k: int
     seed: int = 0
     answers: tuple[float, ...] = ()  # the values typed so far
@@ -34,7 +34,7 @@ class State(NamedTuple):
         """The query that waits for k, or else the last one."""
         return self.waiting or (self.last.query if self.last else None)
 
-    def with_model(self, model: Model, dataset: Dataset | None = None) -> "State":
+    def with_model(self, model: AnyModel, dataset: Dataset | None = None) -> "State":
         """The state after a change of rules, weights or rows, which outdates any tuning."""
         dataset = dataset or self.dataset
         k = min(self.k, len(dataset.lines))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from knn_repl.core.arrays import Flags, Floats, Ints
+from knn_repl.core.missing import typical_values
 from knn_repl.datasets import selection
 from knn_repl.datasets.cards import FeatureCard
 from knn_repl.datasets.opening import Origin, open_table
@@ -138,6 +139,16 @@ class Dataset(NamedTuple):
         """A row's class, or its target."""
         return float(self.targets[row]) if self.is_regression else self.classes[self.labels[row]]
 
+    def truth_on(self, line: int) -> str | float | None:
+        """The same for the row on a line; None for a question."""
+        row = self.row_on(line)
+        return None if row is None else self.truth(row)
+
+    def typical(self, features: Ints) -> Floats:
+        """What fills a missing value in some features: the median, or the commonest word."""
+        text = np.array([bool(self.features[n].words) for n in features], bool)
+        return typical_values(self.rows[:, features], text)
+
     def shown(self, values: Floats) -> list[str | float | None]:
         """A row's values as users know them."""
         return [feature.shown(value) for feature, value in zip(self.features, values, strict=True)]
@@ -147,15 +158,10 @@ class Dataset(NamedTuple):
         row = int(self.lines.searchsorted(min(line, int(self.lines[-1]) + 1)))
         return row if row < len(self.lines) and self.lines[row] == line else None
 
-    def values_on(self, line: int) -> Floats:
-        """The features of the row on a line, whether it votes or is a question."""
-        return self.rows_on(np.array([line])).ravel()
-
-    def rows_on(self, lines: Ints) -> Floats:
-        """The features of the rows on some lines, in the file's order."""
-        return self.file.matrix(
-            [own.column for own in self.features], np.isin(self.file.lines, lines)
-        )
+    def rows_on(self, lines: Ints | list[int]) -> Floats:
+        """The features of the rows on some lines, voting or not, in the file's order."""
+        columns = [feature.column for feature in self.features]
+        return self.file.matrix(columns, np.isin(self.file.lines, lines))
 
     @property
     def name_header(self) -> str:
@@ -181,14 +187,6 @@ class Dataset(NamedTuple):
         """The cells under `row_headers`."""
         return [int(line), self.row_names.cell(line)] if self.name_header else [int(line)]
 
-    def find_line(self, text: str) -> int:
-        """The line of the voting row or the question that a user gave by its line or name."""
-        return self.find_lines(text)[0]
-
-    def find_lines(self, *texts: str) -> list[int]:
-        """The same for several rows. Their bare numbers are all names, or else all lines."""
-        return self.row_names.find(texts, self.lines, self.left_out)
-
     def reference(self, line: int) -> str:
         """What to type to take a row as the query, such as `row 6` or `row Obs 5`."""
         return self.row_names.reference(int(line))
@@ -208,9 +206,8 @@ def load(path: str | Path | Any, **options: str) -> Dataset:
     if origin.label is None:
         message = _("Name the label with label=: one of {columns}.")
         raise Refusal(message.format(columns=listing(origin.columns)))
-    return build_dataset(
-        origin, origin.label, "fill" if options.get("missing") == "fill" else "skip"
-    )
+    missing = "fill" if options.get("missing") == "fill" else "skip"
+    return build_dataset(origin, origin.label, missing)
 
 
 def build_dataset(origin: Origin, label: int, missing: str) -> Dataset:
@@ -235,7 +232,7 @@ def build_dataset(origin: Origin, label: int, missing: str) -> Dataset:
         classes=origin.words(label, classes),
         targets=nothing if answers.words else known,
         lines=file.lines[keep],
-        row_names=RowNames(origin, roles.names),
+        row_names=RowNames(origin, roles.names, left_out),
         missing=missing,
         left_out=left_out,
         ignored=roles.ignored,

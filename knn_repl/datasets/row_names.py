@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -20,9 +20,9 @@ from knn_repl.wording import clipped, format_number, listing
 class RowNames:
     """One column of a table, used as names. With no column, rows go only by their lines."""
 
-    def __init__(self, origin: Origin, column: int | None) -> None:
+    def __init__(self, origin: Origin, column: int | None, left_out: Mapping[str, Ints]) -> None:
         self.file, self.column, self.lines = origin.file, column, origin.file.lines
-        self.typed = isinstance(origin.source, Typed)
+        self.left_out, self.typed = left_out, isinstance(origin.source, Typed)
         self.header = "" if column is None else origin.columns[column]
         self.values: Floats = np.empty(0)
         self.words: list[str] = []
@@ -56,9 +56,9 @@ class RowNames:
             return f"row {name}"
         return f"line {line}" if self._numbers_are_names([str(line)]) else f"row {line}"
 
-    def find(self, texts: Sequence[str], voting: Ints, left_out: Mapping[str, Ints]) -> list[int]:
+    def find(self, *typed: str) -> list[int]:
         """The lines of rows that were given by name, by a bare number, or as `line 6`."""
-        texts = [text.strip() for text in texts]
+        texts = [text.strip() for text in typed]
         by_name, lines = self._numbers_are_names(texts), []
         for text in texts:
             number = re.fullmatch(r"(?i)(line *)?(\d{1,9})", text)
@@ -66,7 +66,7 @@ class RowNames:
                 found = [int(number[2])] * (int(number[2]) in self.lines)
             else:
                 found = self._named(text)
-            lines.append(self._only(text, found, voting, left_out))
+            lines.append(self._only(text, found))
         return lines
 
     def _numbers_are_names(self, texts: Sequence[str]) -> bool:
@@ -76,11 +76,11 @@ class RowNames:
             return False
         return self.typed or len(texts) > 1 or not all(int(n) in self.lines for n in numbers)
 
-    def _only(self, text: str, found: list[int], voting: Ints, left_out: Mapping[str, Ints]) -> int:
+    def _only(self, text: str, found: list[int]) -> int:
         """The one line among those found whose row votes or is a question."""
         if not found:
-            raise self._no_such_row(text, voting)
-        reasons = {n: why for why, own in left_out.items() for n in own[np.isin(own, found)]}
+            raise self._no_such_row(text)
+        reasons = {n: why for why, own in self.left_out.items() for n in own[np.isin(own, found)]}
         usable = [line for line in found if reasons.get(line, QUESTION) == QUESTION]
         if not usable:
             message = _("Line {line} is left out ({reason}). /rows shows the rows in use.")
@@ -100,7 +100,8 @@ class RowNames:
                 return exact if exact and not self.words else list(map(int, lines))
         return []
 
-    def _no_such_row(self, text: str, voting: Ints) -> Refusal:
+    def _no_such_row(self, text: str) -> Refusal:
+        voting = reduce(np.setdiff1d, self.left_out.values(), self.lines)
         first, last = voting[0], voting[-1]
         cause = _("There is no row '{name}'.").format(name=clipped(text))
         if name := self.name(first):

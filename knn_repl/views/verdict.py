@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from knn_repl.analysis.verdict import Estimate, Verdict
 from knn_repl.language import _, ngettext
 from knn_repl.replies import Line
+from knn_repl.views import estimate
 from knn_repl.views.answer import about_query, about_row, about_sharing
 from knn_repl.views.lines import Lines, prose, whole
 from knn_repl.wording import format_number, format_votes, listing, sentences
@@ -24,8 +25,6 @@ def show(verdict: Verdict, width: int) -> Lines:
 def headline(answer: Verdict | Estimate) -> Line:
     """The result on one line, without a request for another k."""
     if isinstance(answer, Estimate):
-        from knn_repl.views import estimate
-
         return estimate.headline(answer)
     return whole(_tie(answer), "tie") if answer.tied else whole(_verdict(answer), "verdict")
 

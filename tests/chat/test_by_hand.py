@@ -102,7 +102,7 @@ def test_an_estimate_is_the_mean_of_the_neighbours_values():
     assert (estimate["query"], estimate["k"], estimate["value"]) == ({"length": 18}, 3, 300)
     assert "extrapolate" not in response.text
     assert "(200 + 100 + 600) / 3 = 300" in say(chat, "/why").text
-    assert "(200 + 0.5 x 100 + 0.5 x 600) / 2 = 275" in say(chat, "20", "2", "/why").text
+    assert "(200 + 0.5 x (100 + 600)) / 2 = 275" in say(chat, "20", "2", "/why").text
     assert "Its true value is 600" in say(chat, "row 4", "2").text
 
 

@@ -68,18 +68,17 @@ def test_a_question_in_regression(chat):
 def test_rows_are_found_by_line_or_name(chat):
     say(chat, "/table label=Y", *TYPED, "")
     dataset = chat.chat.state.dataset
-    assert [dataset.find_line(text) for text in ("line 6", "Obs 5", "obs5", "5", "7")] == [
-        6
-    ] * 4 + [7]
-    assert (dataset.find_lines("1", "2"), dataset.find_lines("2", "7")) == ([2, 3], [2, 7])
+    find = dataset.row_names.find
+    assert [find(text)[0] for text in ("line 6", "Obs 5", "obs5", "5", "7")] == [6, 6, 6, 6, 7]
+    assert (find("1", "2"), find("2", "7")) == ([2, 3], [2, 7])
     assert dataset.title(6) == "Obs 5 (line 6)"
     assert "a name such as Obs 1" in refusal(chat, "row Obs 9")
 
 
 def test_in_a_file_one_bare_number_is_a_line():
     dataset = loaded("".join(",".join(row) + "\n" for row in CELLS)).chat.state.dataset
-    assert [dataset.find_line(text) for text in ("5", "Obs 5", "1")] == [5, 6, 2]
-    assert dataset.find_lines("1", "2") == [2, 3]
+    assert [dataset.row_names.find(text)[0] for text in ("5", "Obs 5", "1")] == [5, 6, 2]
+    assert dataset.row_names.find("1", "2") == [2, 3]
 
 
 def test_names_that_are_words():

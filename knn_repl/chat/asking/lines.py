@@ -148,12 +148,12 @@ def _named(dataset: Dataset, text: str, given: int) -> Answer:
 
 def _row(dataset: Dataset, name: str) -> Answer:
     """`row 17`, `row Alice` or `line 17`."""
-    query = row_query(dataset, line := dataset.find_line(name))
+    [line] = dataset.row_names.find(name)
+    query = row_query(dataset, line)
     if not largest_k(dataset, query):
-        raise Refusal(
-            _("That is the only row, so none would be left to vote. Type values instead.")
-        )
-    was_filled = np.isnan(dataset.values_on(line)) & ~np.isnan(query.values)
+        message = _("That is the only row, so none would be left to vote. Type values instead.")
+        raise Refusal(message)
+    was_filled = np.isnan(dataset.rows_on([line])[0]) & ~np.isnan(query.values)
     pairs = zip(dataset.features, query.values, was_filled, strict=True)
     filled = [f"{feature.name} {feature.text(value)}" for feature, value, was in pairs if was]
     note = _("Missing values were filled from the other rows: {values}.")

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from knn_repl.analysis.describe import scaled_caption
 from knn_repl.analysis.query import Query, row_query, training_rows
 from knn_repl.analysis.working import finite, formulas, working
 from knn_repl.chat.arguments import Arguments
@@ -57,15 +58,10 @@ def _from_query(chat: Context, arguments: Arguments, query: Query) -> Replies:
         both = np.vstack([query.values, values])
         yield _scaled(chat, both, model.scaling.weighted(both), names)
 
-    truths = [dataset.truth(row) for row in dataset.lines.searchsorted(lines[rows]).tolist()]
+    truths = map(dataset.truth_on, lines[rows].tolist())
     columns = zip(ranks.tolist(), names, for_table(chat, lengths), truths, strict=True)
     table: list[list[Any]] = [[rank, *name, length, truth] for rank, name, length, truth in columns]
-    headers: list[Any] = [
-        Term("rank"),
-        *dataset.row_headers,
-        Term("distance"),
-        truth_header(dataset),
-    ]
+    headers = [Term("rank"), *dataset.row_headers, Term("distance"), truth_header(dataset)]
     sums = formulas(model, query.values, values, few_features)
     if chat.abridged and max(map(len, sums)) > min(chat.window[0], 80) - _width([headers, *table]):
         sums = formulas(model, query.values, values, in_full=False)
@@ -90,11 +86,7 @@ def _scaled(chat: Context, values: Floats, scaled: Floats, names: list[list[Any]
     for name, own, own_scaled in zip([query_name, *names], values, scaled.tolist(), strict=True):
         cells = zip(dataset.shown(own), own_scaled, strict=True)
         rows.append([*name, *(finite(s) if isinstance(v, float) else v for v, s in cells)])
-    if chat.state.weights():
-        caption = _("The values after scaling ({scale}), times their weights:")
-    else:
-        caption = _("The values after scaling ({scale}):")
-    caption = caption.format(scale=chat.state.model.rules.scale)
+    caption = scaled_caption(chat.state.model)
     return Table("scaled", caption, [*dataset.row_headers, *dataset.names], rows, digits=digits)
 
 
@@ -105,7 +97,7 @@ def _two_lines(dataset: Dataset, arguments: Arguments) -> list[int]:
     for cut in sorted(range(1, len(words)), key=lambda cut: -abs(2 * cut - len(words))):
         first, second = (" ".join(part).strip(", ") for part in (words[:cut], words[cut:]))
         try:
-            return dataset.find_lines(first, second)
+            return dataset.row_names.find(first, second)
         except Refusal as refusal:
             refusals.append(refusal)
     raise refusals[-1]

@@ -43,15 +43,9 @@ def _neighbours(chat: Context, arguments: Arguments, near: Neighbourhood) -> Tab
     in_full = not chat.abridged or "show" in arguments.options
     features = len(dataset.features) if in_full or len(dataset.features) <= MOST_VALUES else 0
     firsts = firsts[: rows_to_show(chat, arguments, len(firsts))]
-    distances = for_table(chat, near.distances[firsts])
-    rows = []
-    for row, size, distance, vote in zip(
-        near.neighbours[firsts],
-        sizes,
-        distances,
-        for_table(chat, votes[: len(firsts)]),
-        strict=False,
-    ):
+    distances, cast = for_table(chat, near.distances[firsts]), for_table(chat, votes[: len(firsts)])
+    shown, rows = near.neighbours[firsts], []
+    for row, size, distance, vote in zip(shown, sizes, distances, cast, strict=False):
         line, *name = dataset.row_cells(near.lines[row])
         if size > 1:
             line = Term("{line} and {n:,} more", line=line, n=int(size) - 1)
