@@ -71,7 +71,8 @@ def neighbourhood(
 
 def row_query(dataset: Dataset, line: int) -> Query:
     """The row on a line of the file as a query, filled from the other rows under `missing fill`."""
-    values = dataset.rows_on([line])[0]
+    row = dataset.row_on(line)
+    values = dataset.rows_on([line])[0] if row is None else dataset.rows[row].copy()
     missing = np.flatnonzero(np.isnan(values))
     if len(missing) and dataset.missing == "fill":
         values[missing] = dataset.typical(missing)

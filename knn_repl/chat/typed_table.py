@@ -1,7 +1,7 @@
 """Take the lines of /table, and ask again for one that does not fit."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from knn_repl.chat.context import Context
@@ -71,14 +71,14 @@ class TypedTable(NamedTuple):
             raise Refusal(sentences(str(refusal), way_out)) from None
 
     def _load(self, chat: Context) -> Replies:
-        header, *rows = self.lines
-        options = read_options(self.options)
+        header: str | None = self.lines[0]
+        rows, options = self.lines[1:], read_options(self.options)
         if not _read(self.lines, options) and (body := _read(rows, options._replace(header=False))):
-            header = next(_quoted_names(header, body), "")
-            if not header:
-                reason = _("the rows have {n} cells, so put commas between {n} names")
-                yield self._ask_again(chat, 1, reason.format(n=len(body.names)))
-                return
+            header = _mended_header(self.lines, body.sep, options)
+        if header is None:
+            reason = _("it needs one name for each column, with commas between the names")
+            yield self._ask_again(chat, 1, reason)
+            return
         origin = open_table(_typed([header, *rows]), self.options)
         if origin.file.broken:
             yield self._ask_again(chat, *min(origin.file.broken.items()))
@@ -108,12 +108,14 @@ def _read(lines: Sequence[str], options: ReadOptions) -> DataFile | None:
         return None
 
 
-def _quoted_names(header: str, body: DataFile) -> Iterator[str]:
-    """The header, cut in each way that gives one name for each column, and written as the rows."""
+def _mended_header(lines: Sequence[str], sep: str, options: ReadOptions) -> str | None:
+    """The header, cut so that each column has one name, if some cut does that."""
     for between in BETWEEN_NAMES:
-        names = re.split(between, header.strip().replace('"', ""))
-        if len(names) == len(body.names):
-            yield body.sep.join(f'"{name}"' for name in names)
+        names = re.split(between, lines[0].strip().replace('"', ""))
+        header = sep.join(name.replace(" ", "\N{NO-BREAK SPACE}") for name in names)
+        if (table := _read([header, *lines[1:]], options)) and table.headings == names:
+            return header
+    return None
 
 
 def _points_as_cells(line: str) -> str:

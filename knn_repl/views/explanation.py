@@ -78,7 +78,9 @@ def _mean(mean: Record) -> str:
         added = " + ".join(own)
         factor = f"({added})" if len(own) > 1 else added
         terms.append(added if vote == 1 else f"{short(vote, 6)} x {factor}")
-    return _("The estimate is {working}.").format(working=f"({' + '.join(terms)}) / {result}")
+    total = " + ".join(terms)
+    total = f"({total})" if len(values) > 1 else total
+    return _("The estimate is {working}.").format(working=f"{total} / {result}")
 
 
 def _shares(why: Explanation) -> Iterator[str]:

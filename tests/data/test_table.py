@@ -143,7 +143,7 @@ def test_names_with_spaces_in_the_header(chat, header):
 
 def test_an_unclear_header_is_typed_again(chat):
     say(chat, "/table label=class", "acid durability strength class", *TISSUES)
-    assert "commas between 3 names" in refusal(chat, "")
+    assert "commas between the names" in refusal(chat, "")
     found = say(chat, "acid durability, strength, class").data["dataset"]
     assert (found["features"], found["rows"]) == (["acid durability", "strength"], 3)
 
@@ -160,3 +160,10 @@ def test_names_keep_their_digits():
     names = [row["id"] for row in tables(say(chat, "/rows"))["rows"]]
     assert names == ["007", "07", "12345678901234567891"]
     assert verdict(chat, "row id 007", "1")["title"] == "id 007 (line 2)"
+
+
+def test_spaces_in_both_the_header_and_the_rows_names(chat):
+    films = ["California Man 3 104 Romance", "He's Not Really into Dudes 2 100 Romance"]
+    films += ["Beautiful Woman 1 81 Romance", "Kevin Longblade 101 10 Action"]
+    found = say(chat, "/table label=Type", "Movie title Kicks Kisses Type", *films, "").data
+    assert (found["dataset"]["names"], found["dataset"]["rows"]) == ("Movie title", 4)
