@@ -1,7 +1,7 @@
 """/help: the commands, and the meaning of a word."""
 
 from knn_repl.chat.arguments import Arguments
-from knn_repl.chat.command import Command, command
+from knn_repl.chat.command import READING, Command, command
 from knn_repl.chat.commands import all_commands, command_named
 from knn_repl.chat.context import Context
 from knn_repl.language import Term, _
@@ -49,16 +49,25 @@ def show_help(chat: Context, arguments: Arguments) -> Replies:
 
 
 def _about_word(chat: Context, text: str) -> Replies:
-    """A feature of the dataset or a word of the glossary, alone or inside a question."""
+    """A feature, a class or a word of the glossary, alone or inside a question."""
     from knn_repl.teaching import glossary
 
     entry, state = None if "/" in text else glossary.entry_within(text), chat.loaded
-    features = state.dataset.features if state and not glossary.entry_named(text) else []
-    asked = [feature for feature in features if glossary.mentions(text, str(feature.name))]
+    dataset = state.dataset if state and not glossary.entry_named(text) else None
+    asked = [f for f in dataset.features if glossary.mentions(text, str(f.name))] if dataset else []
+    classes = dataset.classes if dataset and not entry else []
+    classes = [name for name in classes if len(name) > 1 and glossary.mentions(text, str(name))]
     if asked:
         from knn_repl.teaching.examples import about_feature
 
         yield Note(about_feature(max(asked, key=lambda feature: len(feature.name))))
+    elif classes:
+        name = max(classes, key=len)
+        wording = state.dataset.origin.card.classes.get(name) if state else ""
+        message = (
+            _("{name} is a class. It means: {wording}.") if wording else _("{name} is a class.")
+        )
+        yield Note(message.format(name=name, wording=wording))
     elif entry:
         yield Note(str(entry.meaning))
         # In a lesson or in practice, a figure from the data could give the answer away.
@@ -76,8 +85,14 @@ def _about_command(text: str) -> Replies:
     yield Note(f"{found.synopsis}: {found.summary}")
     if found.details:
         yield Note(str(found.details))
-    if found.options:
-        yield Table("options", "", [Term("option"), Term("meaning")], option_rows(found))
+    # The options for reading a file are many, so only /load explains them.
+    elsewhere = [name for name in found.options if name in READING and found.name != "load"]
+    if rows := [row for row in option_rows(found) if row[0].partition("=")[0] not in elsewhere]:
+        yield Table("options", "", [Term("option"), Term("meaning")], rows)
+    if elsewhere:
+        yield Note(
+            _("The options that say how to read a file work here too. /help load lists them.")
+        )
 
 
 def option_rows(found: Command) -> list[list[str]]:

@@ -56,10 +56,10 @@ WORDS = [
     (Term("Hamming"),
      Term("The Hamming distance counts the features in which two rows differ, however much they "
           "differ.")),
-    (Term("cosine|cos|dot product"),
-     Term("The cosine distance is 1 - cos of the angle between two rows, so it compares direction "
-          "and not size. cos is the sum of the products of their values, divided by both rows' "
-          "lengths.")),
+    (Term("cosine|cos|dot product|length"),
+     Term("The cosine distance is 1 - cos, and it compares direction, not size. For the rows "
+          "(3, 4) and (1, 0), the dot product is 3 x 1 + 4 x 0 = 3. Their lengths are "
+          "sqrt(3^2 + 4^2) = 5 and 1. So cos = 3 / (5 x 1) = 0.6, and the distance is 0.4.")),
     (Term("scaling|scale|scaled|unscaled|normalise|normalize|normalisation|normalization"),
      Term("Scaling brings all features to a similar range. Without it, the feature with the "
           "largest numbers decides the distance alone. /set scale changes it.")),
