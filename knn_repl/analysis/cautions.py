@@ -1,23 +1,57 @@
-"""What a reader should know before trusting a score or a prediction."""
+"""What a reader should know before trusting a score: how it was made, and what it misses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import TypedDict
 
 import numpy as np
 
 from knn_repl.core.arrays import Ints
 from knn_repl.datasets.new_rows import NewRows
-from knn_repl.language import _, ngettext
+from knn_repl.language import Term, _, ngettext
 from knn_repl.wording import listing
 
+TESTED_ON = {
+    "cv": Term("Tested on {folds}-fold cross-validation (seed {seed})."),
+    "holdout": Term("Tested on a random {n:,} rows (seed {seed}), trained on the other {rest:,}."),
+    "shuffle": Term("Tested on {n:,} shuffled rows (seed {seed}), trained on the other {rest:,}."),
+    "first": Term("Tested on the first {n:,} rows, trained on the other {rest:,}."),
+    "last": Term("Tested on the last {n:,} rows, trained on the other {rest:,}."),
+    "loo": Term("Tested on leave-one-out."),
+    "train": Term("Tested on the training rows themselves."),
+    "file": Term("Tested on the rows of {file}."),
+}
+TESTED_ON_ONE_ROW = TESTED_ON | {
+    "holdout": Term("Tested on a random 1 row (seed {seed}), trained on the other {rest:,}."),
+    "shuffle": Term("Tested on 1 shuffled row (seed {seed}), trained on the other {rest:,}."),
+    "first": Term("Tested on the first 1 row, trained on the other {rest:,}."),
+    "last": Term("Tested on the last 1 row, trained on the other {rest:,}."),
+}
+VALIDATED_ON = {
+    "cv": Term("Validated on {folds}-fold cross-validation (seed {seed})."),
+    "loo": Term("Validated on leave-one-out."),
+}
+SEEN_BEFORE = Term(
+    "This score is too good: each test row is also a training row, so it is its own nearest "
+    "neighbour. /evaluate cv 10 tests on unseen rows."
+)
 
-def filled_rows(new: NewRows) -> Iterator[str]:
-    """Say how many rows of another file are answered with the help of filled values."""
-    if count := int(np.delete(np.isnan(new.queries).any(axis=1), list(new.problems)).sum()):
-        yield ngettext(
-            "Missing values in {n:,} row were filled in from the training rows.",
-            "Missing values in {n:,} rows were filled in from the training rows.",
-            count,
-        ).format(n=count)
+
+class Method(TypedDict):
+    """How a test was made, as plain data."""
+
+    name: str  # a key of TESTED_ON
+    tested: int  # how many rows
+    trained: int  # the fewest rows that any answer came from, and so the largest possible k
+    folds: int | None
+    seed: int | None
+    file: str | None
+
+
+def method_sentence(method: Method, tuning: bool = False) -> Term:
+    """The sentence that says how a test, or a tuning, was made."""
+    sentences = TESTED_ON_ONE_ROW if method["tested"] == 1 else TESTED_ON
+    sentence = (sentences | VALIDATED_ON if tuning else sentences)[method["name"]]
+    return Term(sentence.message, n=method["tested"], rest=method["trained"], **method)
 
 
 def lacking_classes(method: str, labels: Ints, tested: Ints, classes: list[str]) -> Iterator[str]:
@@ -44,9 +78,22 @@ def never_seen(classes: list[str]) -> list[str]:
     return [message.format(classes=listing(classes))] if classes else []
 
 
-def seen_before() -> str:
-    """Say that the tested rows are the training rows."""
-    return _(
-        "This score is too good: each test row is also a training row, so it is its own nearest "
-        "neighbour. /evaluate cv 10 tests on unseen rows."
+def count_filled(new: NewRows) -> int:
+    """How many rows of another file are answered with the help of filled values."""
+    return int(np.delete(np.isnan(new.queries).any(axis=1), list(new.problems)).sum())
+
+
+def filled_rows(count: int) -> list[str]:
+    """Say so, if there are any."""
+    message = ngettext(
+        "Missing values in {n:,} row were filled in from the training rows.",
+        "Missing values in {n:,} rows were filled in from the training rows.",
+        count,
     )
+    return [message.format(n=count)] if count else []
+
+
+def first_reasons(new: NewRows, reasons: Mapping[int, str]) -> str:
+    """The lines of the first few rows that have a problem, each with its reason."""
+    item, lines = _("line {line}: {reason}"), new.file.lines
+    return listing([item.format(line=lines[n], reason=reasons[n]) for n in sorted(reasons)], 3)

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from knn_repl.analysis.cautions import Method
 from knn_repl.analysis.model import Model, unusual_weights
-from knn_repl.analysis.splitting import Method, Split
+from knn_repl.analysis.splitting import Split
 from knn_repl.core import TIE, Classifier, Regressor, evaluation
 from knn_repl.core.arrays import Floats, Ints, Progress, no_progress
 from knn_repl.datasets.dataset import Dataset

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from knn_repl.analysis.cautions import count_filled
 from knn_repl.analysis.model import Model
 from knn_repl.core import TIE, Regressor, splits
 from knn_repl.core.arrays import Ints, Progress, no_progress
@@ -13,6 +14,18 @@ from knn_repl.language import Term
 OK, TIED = Term("ok"), Term("tie")
 
 
+class PredictionCounts(NamedTuple):
+    """How many of a file's rows got an answer."""
+
+    k: int
+    total: int
+    ok: int
+    tied: int | None  # None in regression, which has no ties
+    failed: int
+    filled: int  # rows that were answered although they have missing values
+    file: str | None = None  # where the answers were written
+
+
 class Predictions(NamedTuple):
     """One entry for each row of the file, in its order."""
 
@@ -20,32 +33,28 @@ class Predictions(NamedTuple):
     statuses: list[str]  # `ok`, `tie`, or why the row has no answer
     tallies: list[dict[str, float]]  # the different counts of votes; none in regression
     tally_of: Ints  # each row's place in `tallies`, or -1
+    counts: PredictionCounts
 
     def votes(self, row: int) -> dict[str, float]:
         """The votes that a row got."""
         return self.tallies[int(self.tally_of[row])] if self.tally_of[row] >= 0 else {}
 
-    def head(self, rows: int) -> "Predictions":
-        """Those of the first rows."""
-        answers, statuses = self.answers[:rows], self.statuses[:rows]
-        return Predictions(answers, statuses, self.tallies, self.tally_of[:rows])
-
 
 def predict(model: Model, new: NewRows, k: int, progress: Progress = no_progress) -> Predictions:
     """Classify the rows, or estimate their values."""
-    count = len(new.queries)
-    usable = splits.others(np.array(list(new.problems), int), count)
-    answers, tally_of = np.full(count, None, object), np.full(count, -1)
+    total, failed, tied = len(new.queries), len(new.problems), None
+    usable = splits.others(np.array(list(new.problems), int), total)
+    queries = model.fill(new.queries[usable] if failed else new.queries)
+    answers, tally_of = np.full(total, None, object), np.full(total, -1)
     tallies: list[dict[str, float]] = []
-    queries = model.fill(new.queries[usable] if new.problems else new.queries)
-    statuses: list[str] = [OK] * count
+    unanswered = new.problems
     if isinstance(model, Regressor):
         answers[usable] = model.predict(queries, k, progress)
     else:
         winners, tallies, tally_of[usable] = model.tally(queries, k, progress)
         answers[usable] = np.array([*model.classes, None], object)[winners]  # TIE picks the last
-        for row in usable[winners == TIE].tolist():
-            statuses[row] = TIED
-    for row, problem in new.problems.items():
-        statuses[row] = problem
-    return Predictions(answers.tolist(), statuses, tallies, tally_of)
+        unanswered = unanswered | dict.fromkeys(usable[winners == TIE].tolist(), TIED)
+        tied = len(unanswered) - failed
+    statuses: list[str] = [unanswered.get(row, OK) for row in range(total)]
+    counts = PredictionCounts(k, total, total - len(unanswered), tied, failed, count_filled(new))
+    return Predictions(answers.tolist(), statuses, tallies, tally_of, counts)

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.analysis.cautions import filled_rows, lacking_classes, never_seen, seen_before
+from knn_repl.analysis import cautions
+from knn_repl.analysis.cautions import SEEN_BEFORE, Method
 from knn_repl.analysis.model import Model
 from knn_repl.core import evaluation, splits
 from knn_repl.core.arrays import Floats, Ints
@@ -15,32 +16,9 @@ from knn_repl.datasets.new_rows import NewRows, true_classes, true_values
 from knn_repl.datasets.spelling import position
 from knn_repl.language import Term, _, ngettext
 from knn_repl.refusal import Refusal
-from knn_repl.wording import listing
 
-# Translators: each is the {method} of sentences such as "Tested on {method}."
-DESCRIPTIONS = {
-    "cv": Term("{folds}-fold cross-validation (seed {seed})"),
-    "holdout": Term("a random {rows} (seed {seed}), trained on the other {trained:,}"),
-    "shuffle": Term("{rows} after a shuffle (seed {seed}), trained on the other {trained:,}"),
-    "first": Term("the first {rows}, trained on the other {trained:,}"),
-    "last": Term("the last {rows}, trained on the other {trained:,}"),
-    "loo": Term("leave-one-out"),
-    "train": Term("the training rows themselves"),
-    "file": Term("the rows of {file}"),
-}
-METHODS = tuple(DESCRIPTIONS)
+METHODS = tuple(cautions.TESTED_ON)
 NO_ROWS = np.empty(0, int)
-
-
-class Method(TypedDict):
-    """How a test was made, as plain data."""
-
-    name: str  # one of METHODS
-    tested: int  # how many rows
-    trained: int  # the fewest rows that any answer came from, and so the largest possible k
-    folds: int | None
-    seed: int | None
-    file: str | None
 
 
 class Split(NamedTuple):
@@ -56,11 +34,9 @@ class Split(NamedTuple):
     names: Sequence[str] = ()  # of tested rows from another file
 
     @property
-    def description(self) -> Term:
-        """The method in words."""
-        count = self.method["tested"]
-        rows = Term("1 row") if count == 1 else Term("{n:,} rows", n=count)
-        return Term(DESCRIPTIONS[self.method["name"]].message, rows=rows, **self.method)
+    def description(self) -> str:
+        """The method as JSON names it, in every language: `leave-one-out`."""
+        return cautions.method_sentence(self.method).removeprefix("Tested on ").removesuffix(".")
 
     def without_reserved(self, model: Model) -> Model:
         """The model that the plan is about."""
@@ -121,9 +97,9 @@ def split_rows(
         seed=seed if method in ("cv", "holdout", "shuffle") else None,
         file=None,
     )
-    warnings = [seen_before()] if method == "train" else []
+    warnings: list[str] = [SEEN_BEFORE] if method == "train" else []
     if method != "train" and not dataset.is_regression:
-        warnings = list(lacking_classes(method, strata, plan.tested, dataset.classes))
+        warnings += cautions.lacking_classes(method, strata, plan.tested, dataset.classes)
     lines = dataset.lines[kept][plan.tested]
     return Split(dataset, plan, facts, lines, dataset.classes, warnings, reserved)
 
@@ -136,17 +112,14 @@ def split_file(dataset: Dataset, new: NewRows, *, seed: int = 0, reserve: float 
     else:
         truth, strangers, remarks = true_classes(new, dataset)
     usable, warnings = _testable_rows(new, truth)
-    warnings += [*new.remarks, *remarks, *filled_rows(new), *never_seen(strangers)]
-    warnings += [seen_before()] if new.file.same_content(dataset.file) else []
+    warnings += [*new.remarks, *remarks, *cautions.filled_rows(cautions.count_filled(new))]
+    warnings += cautions.never_seen(strangers)
+    warnings += [SEEN_BEFORE] if new.file.same_content(dataset.file) else []
     known = truth[usable] if dataset.is_regression else truth[usable].astype(int)
     plan = evaluation.on_new_rows(new.queries[usable], known)
+    name, trained = new.file.name, len(kept)
     facts = Method(
-        name="file",
-        tested=len(usable),
-        trained=len(kept),
-        folds=None,
-        seed=None,
-        file=new.file.name,
+        name="file", tested=len(usable), trained=trained, folds=None, seed=None, file=name
     )
     column = position(dataset.name_header, new.file.names) if dataset.name_header else None
     cells = [] if column is None else new.file.verbatim([column])[0]
@@ -210,11 +183,7 @@ def _testable_rows(new: NewRows, truth: Floats) -> tuple[Ints, list[str]]:
     unlabelled = np.flatnonzero(np.isnan(truth)).tolist()
     problems = dict.fromkeys(unlabelled, Term("no label")) | new.problems
     usable = splits.others(np.array(list(problems), int), len(truth))
-    reason, count = _("line {line}: {reason}"), len(problems)
-    reasons = listing(
-        [reason.format(line=new.file.lines[row], reason=problems[row]) for row in sorted(problems)],
-        3,
-    )
+    count, reasons = len(problems), cautions.first_reasons(new, problems)
     if not len(usable):
         message = _("No row of {name} can be tested ({reasons}). Fix the file.")
         raise Refusal(message.format(name=new.file.name, reasons=reasons))

@@ -1,21 +1,19 @@
 """Choose k, and the scale, metric and voting, by their scores on unseen rows."""
 
+from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-import numpy as np
-
+from knn_repl.analysis.cautions import Method
 from knn_repl.analysis.evaluate import evaluate, settings_of
 from knn_repl.analysis.model import Model
-from knn_repl.analysis.splitting import Method, Split
+from knn_repl.analysis.splitting import Split
 from knn_repl.core import Regressor, evaluation, splits
-from knn_repl.core.arrays import Floats, Progress, no_progress, part_of
+from knn_repl.core.arrays import Progress, no_progress, part_of
 from knn_repl.core.rules import CHOICES
 from knn_repl.replies import Record
 
 USUAL_LAST_K = 30
-SMALL_TABLE, FEW_VALUES = 1000, 50
-VARIED = ("scale", "metric", "voting")
 
 
 class Tuning(NamedTuple):
@@ -67,13 +65,13 @@ def tune(
 ) -> Tuning:
     """Each k's score on the tested rows, beside its score on the training rows."""
     model, plan, ks = split.without_reserved(model), split.plan, ks or usual_ks(split)
-    scores, best_k = _scores(model, plan, ks, part_of(progress, 0, 2))
+    voting = [model.rules.voting]
+    [(scores, best_k)] = _scores(model, plan, ks, voting, part_of(progress, 0, 2))
     if len(plan.splits) == 1:
         model = model.changed(keep=splits.others(plan.tested, len(model.rows)))
     own_rows, measure = evaluation.on_training_rows(model.truth), measure_of(model)
-    for score, own in zip(
-        scores, _scores(model, own_rows, ks, part_of(progress, 1, 2))[0], strict=True
-    ):
+    [(training, _)] = _scores(model, own_rows, ks, voting, part_of(progress, 1, 2))
+    for score, own in zip(scores, training, strict=True):
         score[f"training_{measure}"] = own[measure]
     settings, method = settings_of(split.dataset, model), split.method
     return Tuning(split.description, settings, best_k, len(split.lines), scores, method, measure)
@@ -84,15 +82,27 @@ def rank_settings(
 ) -> list[Candidate]:
     """Every scale, metric and voting, best first. Among equals the model's own come first."""
     model, ks = split.without_reserved(model), ks or usual_ks(split)
-    variants, ranking = _variants(model), []
-    for number, settings in enumerate(variants):
-        part = part_of(progress, number, len(variants))
-        scores, best_k = _scores(model.with_rules(**settings), split.plan, ks, part)
-        ranking.append(Candidate(settings, scores[ks.index(best_k)]))
-    measure = measure_of(model)
-    return sorted(  # to 12 digits, so that rounding error decides nothing
-        ranking, key=lambda own: float(f"{own.score[measure]:.12g}"), reverse=measure == "accuracy"
+    rules, measure, votings = model.rules, measure_of(model), list(CHOICES["voting"])
+    pairs = dict.fromkeys(
+        [*product(CHOICES["scale"], CHOICES["metric"]), (rules.scale, rules.metric)]
     )
+    spaces: list[Record] = [
+        {"scale": scale, "metric": metric}
+        for scale, metric in pairs
+        if metric != "hamming" or scale == rules.scale  # no scale changes which values are equal
+    ]
+    ranking = []
+    for number, space in enumerate(spaces):
+        part = part_of(progress, number, len(spaces))
+        found = _scores(model.with_rules(**space), split.plan, ks, votings, part)
+        for voting, (scores, best_k) in zip(votings, found, strict=True):
+            ranking.append(Candidate(space | {"voting": voting}, scores[ks.index(best_k)]))
+
+    def rank(candidate: Candidate) -> tuple[float, bool]:
+        score = float(f"{candidate.score[measure]:.12g}")  # rounding error must decide nothing
+        return score if measure == "rmse" else -score, rules._replace(**candidate.settings) != rules
+
+    return sorted(ranking, key=rank)
 
 
 def final_test(model: Model, split: Split, k: int, progress: Progress = no_progress) -> FinalTest:
@@ -107,32 +117,15 @@ def final_test(model: Model, split: Split, k: int, progress: Progress = no_progr
     return FinalTest(k, report["settings"], report["total"], measure_of(model), score)
 
 
-def _variants(model: Model) -> list[Record]:
-    """Hamming distance only asks whether values are equal, so one scale is enough for it."""
-    own = tuple(getattr(model.rules, name) for name in VARIED)
-    hamming_scales = [model.rules.scale] if _suits_hamming(model.rows) else []
-    others = [
-        (scale, metric, voting)
-        for scale, metric, voting in product(*(CHOICES[name] for name in VARIED))
-        if metric != "hamming" or scale in hamming_scales
-    ]
-    return [dict(zip(VARIED, values, strict=True)) for values in dict.fromkeys([own, *others])]
-
-
-def _suits_hamming(rows: Floats) -> bool:
-    """In a large table of measurements all rows differ everywhere: slow to rank, and no use."""
-    few_values = (len(np.unique(column[:SMALL_TABLE])) <= FEW_VALUES for column in rows.T)
-    return len(rows) <= SMALL_TABLE or all(few_values)
-
-
 def _scores(
-    model: Model, plan: evaluation.Plan, ks: range, progress: Progress
-) -> tuple[list[Record], int]:
-    """The figures of each k, and the best k."""
+    model: Model, plan: evaluation.Plan, ks: range, votings: list[str], progress: Progress
+) -> Iterator[tuple[list[Record], int]]:
+    """For each voting, the figures of each k, and the best k. They all share one search."""
     if isinstance(model, Regressor):
-        errors, best_k = evaluation.errors_by_k(model, plan, ks, progress)
-        return [{"k": k, **own._asdict()} for k, own in zip(ks, errors, strict=True)], best_k
-    found = evaluation.accuracies(model, plan, ks, progress)
+        for errors, best_k in evaluation.errors_by_voting(model, plan, ks, votings, progress):
+            yield [{"k": k, **own._asdict()} for k, own in zip(ks, errors, strict=True)], best_k
+        return
     names = ("right", "wrong", "tied", "accuracy")
-    rows = zip(ks, *(getattr(found, name).tolist() for name in names), strict=True)
-    return [dict(zip(("k", *names), row, strict=True)) for row in rows], found.best_k
+    for found in evaluation.accuracies_by_voting(model, plan, ks, votings, progress):
+        rows = zip(ks, *(getattr(found, name).tolist() for name in names), strict=True)
+        yield [dict(zip(("k", *names), row, strict=True)) for row in rows], found.best_k

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from knn_repl.analysis.model import Model
 from knn_repl.analysis.query import Neighbourhood
-from knn_repl.core import Estimate
+from knn_repl.core import Average
 from knn_repl.core.arrays import Floats, Ints, Progress, no_progress, part_of, slices
 from knn_repl.core.exact import LARGEST
 from knn_repl.core.missing import typical_values
@@ -107,7 +107,7 @@ def _title(subject: Subject) -> str:
         title = ngettext("{name}: {n:,} row by {label}", "{name}: {n:,} rows by {label}", count)
         return title.format(name=name, n=count, label=subject.dataset.label_name)
     result = subject.near.result
-    if isinstance(result, Estimate):
+    if isinstance(result, Average):
         title, answer = (
             _("{name}: the estimate is {answer} for k={k}"),
             format_number(result.value, 6),
@@ -174,7 +174,7 @@ def _truth(subject: Subject) -> Direction:
     if dataset.is_regression:
         result = subject.near and subject.near.result
         low, high = float(dataset.targets.min()), float(dataset.targets.max())
-        estimate = result.value if isinstance(result, Estimate) else np.nan
+        estimate = result.value if isinstance(result, Average) else np.nan
         return Direction(number_axis(_target(dataset), low, high), truth.astype(float), estimate)
     legend, places = groups_of(dataset)
     between_strips = (len(legend) - 1) // 2 + 0.5 * (len(legend) > 1)

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from knn_repl.analysis.cautions import method_sentence
 from knn_repl.analysis.evaluate import Evaluation
 from knn_repl.analysis.tune import Tuning
 from knn_repl.language import _
 from knn_repl.plots.scene import Matrix, Panel, Scene, number_axis
+from knn_repl.wording import sentences
 
 MOST_TRUE, MOST_OTHERS = 20, 5  # classes in a confusion table
 
@@ -28,13 +30,8 @@ def error_curves(name: str, tuning: Tuning) -> Scene:
     )
     title, best = _("{name}: error against k"), _("best k, {k}").format(k=tuning.best_k)
     legend = [_("training"), _("validation")]
-    return Scene(
-        title.format(name=name),
-        legend,
-        [panel],
-        [_("Validated on {method}.").format(method=tuning.method)],
-        best,
-    )
+    notes = [str(method_sentence(tuning.split, tuning=True))]
+    return Scene(title.format(name=name), legend, [panel], notes, best)
 
 
 def confusion(name: str, test: Evaluation) -> Matrix:
@@ -48,8 +45,9 @@ def confusion(name: str, test: Evaluation) -> Matrix:
         [cells[true].get(guess, 0) for guess in columns] + [ties.get(true, 0)] * bool(ties)
         for true in rows
     ]
-    title = _("{name}: {share:.1%} right with k={k}, on {method}")
-    if len(rows) < len(cells):
-        title = _("{name}: {share:.1%} right with k={k}, on {method} (the {n} largest classes)")
-    title = title.format(name=name, share=test.accuracy, k=test.k, method=test.method, n=len(rows))
+    title = sentences(
+        _("{name}: {share:.1%} right with k={k}.").format(name=name, share=test.accuracy, k=test.k),
+        method_sentence(test.split),
+        _("The {n} largest classes are drawn.").format(n=MOST_TRUE) * (len(rows) < len(cells)),
+    )
     return Matrix(title, rows, columns + [_("(tie)")] * bool(ties), np.array(counts))

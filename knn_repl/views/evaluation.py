@@ -2,6 +2,7 @@
 
 import math
 
+from knn_repl.analysis.cautions import method_sentence
 from knn_repl.analysis.evaluate import Evaluation
 from knn_repl.core.rules import Rules
 from knn_repl.language import _
@@ -20,7 +21,7 @@ def show(test: Evaluation, width: int) -> Lines:
         names = sorted(names, key=lambda name: -test.classes[name]["rows"])[:MOST_CLASSES]
     counts = _("{right:,} right, {wrong:,} wrong, {tied:,} tied, of {total:,}.")
     parts = {
-        "method": prose(_("Tested on {method}.").format(method=test.method), width),
+        "method": prose(str(method_sentence(test.split)), width),
         "settings": settings_lines(test.settings, width, test.k),
         "counts": prose(counts.format(**test._asdict()), width, "verdict"),
         **{name: prose(sentence, width) for name, sentence in _figures(test).items()},

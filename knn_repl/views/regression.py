@@ -1,5 +1,6 @@
 """The report of a regressor's test."""
 
+from knn_repl.analysis.cautions import method_sentence
 from knn_repl.analysis.evaluate import RegressionReport
 from knn_repl.language import _
 from knn_repl.replies import Record
@@ -20,7 +21,7 @@ def show(test: RegressionReport, width: int) -> Lines:
     )
     baseline = _("Baseline, always guessing the training mean: MAE {mae}, RMSE {rmse}.")
     parts = {
-        "method": prose(_("Tested on {method}.").format(method=test.method), width),
+        "method": prose(str(method_sentence(test.split)), width),
         "settings": settings_lines(test.settings, width, test.k),
         "mae": prose(mae.format(**own), width, "verdict"),
         "rmse": prose(rmse.format(**own), width),

@@ -1,5 +1,6 @@
 """The score of every k."""
 
+from knn_repl.analysis.cautions import method_sentence
 from knn_repl.analysis.tune import Tuning
 from knn_repl.language import _
 from knn_repl.replies import Record
@@ -14,7 +15,7 @@ MOST_ROWS = 50
 
 def show(tuning: Tuning, width: int) -> Lines:
     """Training and validation side by side, and the winner."""
-    method = prose(_("Validated on {method}.").format(method=tuning.method), width)
+    method = prose(str(method_sentence(tuning.split, tuning=True)), width)
     settings = settings_lines(tuning.settings, width)
     yield from chosen({"method": method, "settings": settings}, tuning.parts)
     yield from _table(tuning, width)

@@ -44,6 +44,9 @@ def test_every_input_row_comes_back_with_its_status():
     assert rows[-1]["status"] == "tie"
     assert "Missing values in 1 row were filled" in text
     assert "7 rows with k=1: 2 classified, 1 tied, 4 could not be classified." in text
+    counts = say(chat, "/predict new.csv k=1 to=out.csv").data["prediction"]
+    assert [counts[name] for name in ("total", "ok", "tied", "failed", "filled")] == [7, 2, 1, 4, 1]
+    assert counts["file"] == "out.csv"
 
 
 @pytest.mark.parametrize("line", ["/predict new.csv", "/evaluate file new.csv"])

@@ -1,5 +1,6 @@
 """/mistakes: the rows that the last test got wrong."""
 
+from knn_repl.analysis.cautions import method_sentence
 from knn_repl.analysis.evaluate import ClassOutcome, NumberOutcome, Outcome
 from knn_repl.chat.arguments import Arguments
 from knn_repl.chat.command import SHOW, command, rows_to_show
@@ -8,7 +9,7 @@ from knn_repl.language import Term, _, ngettext
 from knn_repl.plots.thumbnails import thumbnails
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Drawing, Note, Replies, Table, Tip
-from knn_repl.wording import format_value
+from knn_repl.wording import format_value, sentences
 
 TRUE, PREDICTED, ERROR, TIED = Term("true"), Term("predicted"), Term("error"), Term("(tie)")
 USUAL_ROWS, USUAL_ERRORS, USUAL_PICTURES = 30, 10, 8
@@ -35,10 +36,10 @@ def mistakes(chat: Context, arguments: Arguments) -> Replies:
         yield Note(_("The last test had no mistakes."))
         return
     if isinstance(outcome, ClassOutcome):
-        heading, usual = _("Wrong or tied with k={k}, tested on {method}:"), USUAL_ROWS
+        heading, usual = _("Wrong or tied with k={k}:"), USUAL_ROWS
     else:
-        heading, usual = _("The largest errors with k={k}, tested on {method}:"), USUAL_ERRORS
-    caption = heading.format(k=outcome.k, method=split.description)
+        heading, usual = _("The largest errors with k={k}:"), USUAL_ERRORS
+    caption = sentences(method_sentence(split.method), heading.format(k=outcome.k))
     drawn = bool(split.dataset.picture_width) and chat.abridged
     shown = failed[: rows_to_show(chat, arguments, len(failed), USUAL_PICTURES if drawn else usual)]
     hidden = len(failed) - len(shown)

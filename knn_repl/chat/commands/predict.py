@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from knn_repl.analysis import predict as predicting
-from knn_repl.analysis.cautions import filled_rows
+from knn_repl.analysis.cautions import first_reasons
+from knn_repl.analysis.predict import OK, Predictions
 from knn_repl.chat.arguments import Arguments, listed_names, whole_number
 from knn_repl.chat.command import READING, SHOW, WRITING, K, Option, command, rows_to_show
 from knn_repl.chat.context import Context
@@ -14,10 +15,10 @@ from knn_repl.datasets.reading.datafile import unique_names
 from knn_repl.datasets.spelling import find
 from knn_repl.datasets.writing import as_csv
 from knn_repl.files import write_atomically
-from knn_repl.language import Term, _, ngettext, own_text
+from knn_repl.language import Term, _, own_text
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Note, Replies, Table
-from knn_repl.wording import format_votes, listing, sentences
+from knn_repl.wording import format_votes, sentences
 
 
 @command(
@@ -50,26 +51,25 @@ def predict(chat: Context, arguments: Arguments) -> Replies:
     kept = [find(name, names) for name in listed_names([options.get("columns", "")], names)]
     found = predicting.predict(state.model, new, k, chat.report)
     shown = len(new.queries) if target else rows_to_show(chat, arguments, len(new.queries))
-    headers, columns = _columns(chat, new, found.head(shown), kept, to_file=bool(target))
+    headers, columns = _columns(chat, new, found, shown, kept, to_file=bool(target))
     if target:
         write_atomically(target, as_csv(headers, columns))
     else:
         rows = [list(row) for row in zip(new.file.lines[:shown].tolist(), *columns, strict=False)]
         hidden, more = len(new.queries) - shown, Term("to=out.csv or show=all")
         yield Table("predictions", "", [Term("line"), *headers], rows, hidden, more, digits=6)
-    yield from map(Note, [*new.remarks, *filled_rows(new)])
-    wrote = _("Wrote {name}.").format(name=options["to"]) if target else ""
-    yield Note(sentences(_counts(new, found, k, state.dataset.is_regression), wrote))
-    if kept:
-        yield from _empty_answers(new, found)
+    yield from map(Note, new.remarks)
+    yield found.counts._replace(file=options.get("to"))
+    if kept and found.counts.ok < found.counts.total:
+        yield _empty_answers(new, found)
 
 
 def _columns(
-    chat: Context, new: NewRows, found: predicting.Predictions, kept: list[int], to_file: bool
+    chat: Context, new: NewRows, found: Predictions, shown: int, kept: list[int], to_file: bool
 ) -> tuple[list[str], list[list[Any]]]:
     """The headers and columns of the output: the file's own, and then the results."""
     dataset = chat.state.dataset
-    answers: list[Any] = ["" if answer is None else answer for answer in found.answers]
+    answers: list[Any] = ["" if answer is None else answer for answer in found.answers[:shown]]
     if to_file and dataset.is_regression:
         answers = [answer if answer == "" else f"{answer:.15g}" for answer in answers]
     if kept:
@@ -77,14 +77,15 @@ def _columns(
         return unique_names(headers), [*new.file.verbatim(kept), answers]
     results = {Term("prediction"): answers}
     if not dataset.is_regression:
-        results[Term("votes")] = _votes(found, dataset.classes, chat.abridged and not to_file)
+        on_screen = chat.abridged and not to_file
+        results[Term("votes")] = _votes(found, shown, dataset.classes, on_screen)
     results[Term("status")] = found.statuses
     return unique_names([*new.file.names, *results]), [*new.file.verbatim(), *results.values()]
 
 
-def _votes(found: predicting.Predictions, classes: list[str], on_screen: bool) -> list[str]:
+def _votes(found: Predictions, shown: int, classes: list[str], on_screen: bool) -> list[str]:
     """Each row's votes as text. Files and JSON keep the data's own names for its classes."""
-    places = found.tally_of.tolist()
+    places = found.tally_of[:shown].tolist()
     tallies = {place: found.tallies[place] for place in set(places) - {-1}}
     if not on_screen and any(str(name) != name for name in classes):
         tallies = {
@@ -95,31 +96,9 @@ def _votes(found: predicting.Predictions, classes: list[str], on_screen: bool) -
     return [texts.get(place, "") for place in places]
 
 
-def _counts(new: NewRows, found: predicting.Predictions, k: int, is_regression: bool) -> str:
-    total, tied, failed = len(new.queries), found.statuses.count(predicting.TIED), len(new.problems)
-    if is_regression:
-        message = ngettext(
-            "{n:,} row with k={k}: {ok:,} estimated, {failed:,} could not be estimated.",
-            "{n:,} rows with k={k}: {ok:,} estimated, {failed:,} could not be estimated.",
-            total,
-        )
-    else:
-        message = ngettext(
-            "{n:,} row with k={k}: {ok:,} classified, {tied:,} tied, {failed:,} could not be "
-            "classified.",
-            "{n:,} rows with k={k}: {ok:,} classified, {tied:,} tied, {failed:,} could not be "
-            "classified.",
-            total,
-        )
-    return message.format(n=total, k=k, ok=total - tied - failed, tied=tied, failed=failed)
-
-
-def _empty_answers(new: NewRows, found: predicting.Predictions) -> Replies:
+def _empty_answers(new: NewRows, found: Predictions) -> Note:
     """With columns= there is no status column, so say here why a prediction is empty."""
-    reason = _("line {line}: {reason}")
-    empty = zip(new.file.lines.tolist(), found.statuses, strict=True)
-    reasons = [reason.format(line=line, reason=why) for line, why in empty if why != predicting.OK]
-    if reasons:
-        cause = _("Some predictions are empty ({reasons}).").format(reasons=listing(reasons, 3))
-        settle = _("/set ties nearest or /set ties name settles ties.")
-        yield Note(sentences(cause, settle if predicting.TIED in found.statuses else ""))
+    reasons = {row: status for row, status in enumerate(found.statuses) if status != OK}
+    cause = _("Some predictions are empty ({reasons}).").format(reasons=first_reasons(new, reasons))
+    settle = _("/set ties nearest or /set ties name settles ties.") if found.counts.tied else ""
+    return Note(sentences(cause, settle))

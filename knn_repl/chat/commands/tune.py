@@ -14,7 +14,7 @@ from knn_repl.replies import Note, Replies, Table
 from knn_repl.wording import format_value, listing
 
 USUAL_RANKS = 10
-RANKING_COST = 25  # ranking the settings takes about so many times as long as scoring the ks
+RANKING_COST = 20  # ranking the settings takes about so many times as long as scoring the ks
 
 
 @command(
@@ -24,8 +24,7 @@ RANKING_COST = 25  # ranking the settings takes about so many times as long as s
     Term(
         "Tries k from A to B (1 to 30 by default), with a METHOD as for /evaluate. The best k "
         "has the highest accuracy, or in regression the lowest RMSE; among equals, the smallest "
-        "wins. With all, every scale, metric and voting is ranked too; hamming is left "
-        "out on more than 1,000 rows of measurements, where it cannot do well."
+        "wins. With all, every scale, metric and voting is ranked too."
     ),
     options={
         "test": Option(Term("rows to keep out of the tuning for one final test: 20% or a count"))
