@@ -207,8 +207,38 @@ def test_rows_of_single_letters_are_not_an_orange_header():
     assert read("x\ty\nd\tc\nc\tm\nd\td\n").lines.tolist() == [2, 3, 4]
 
 
-def test_joined_files_keep_their_first_header():
-    assert read("x,y,kind\n1,2,a\nx,y,kind\n3,4,b\n5,6,a\n").names == ["x", "y", "kind"]
+@pytest.mark.parametrize("rows", ["1,2,a\n3,4,b\n5,2,a\n", "red,big,a\nblue,big,b\nred,big,a\n"])
+def test_a_repeated_header_is_passed_over(rows):
+    file = read(f"x,y,kind\n{rows}" * 2)
+    assert (file.names, file.columns[2].words) == (["x", "y", "kind"], ["a", "b"])
+    assert (file.lines.tolist(), file.passed_over) == ([2, 3, 4, 6, 7, 8], [5])
+
+
+@pytest.mark.parametrize(
+    ("content", "has_header"),
+    [
+        ("Country,Code,Series,1960,1961,1962\nAruba,ABW,x,4.8,4.6,\nChad,TCD,x,6.2,6.3,6\n", True),
+        ("region,2020,2020,2021\nnorth,5,0.3,7\nsouth,6,0.2,8\n", True),
+        (",0,1,2\n0,5.1,3.5,0\n1,4.9,3.0,1\n", True),
+        ("Ann,2019,2020,2021\nBo,2001,2001,2002\nCy,1990,1999,2004\n", False),
+        ("0,1,2,a\n4,1,3,b\n2,2,5,a\n", False),
+    ],
+)
+def test_numbers_as_column_names(content, has_header):
+    assert read(content).has_header == has_header
+
+
+@pytest.mark.parametrize(
+    "rows", ["sky,1,2.5\nsky,3,0.25\nsea,2,1.5\n", "".join(f"{3 * n},1,a\n" for n in range(12))]
+)
+def test_the_column_without_a_name_may_be_the_first(rows):
+    assert read("x,y\n" + rows).names == ["col1", "x", "y"]
+
+
+@pytest.mark.parametrize("cells", [" 1.200,50 € ; -   € ", " $1,200.50 ; $-   "])
+def test_a_dash_with_a_currency_is_zero(cells):
+    file = read("cost;kind\n{};a\n{};b\n".format(*cells.split(";")))
+    assert file.columns[0].values.tolist() == [1200.5, 0]
 
 
 def test_a_separator_at_the_end_of_each_row_hides_no_unit():

@@ -65,6 +65,12 @@ FORMS = {
     "index as pandas writes it": "\n".join(
         ["," + HEAD, *(f"{n},{line}" for n, line in enumerate(BODY))]
     ),
+    "index as pandas prints it": "\n".join(
+        [f"  {HEAD}", *(f"{n},{line}" for n, line in enumerate(BODY))]
+    ).replace(",", "  "),
+    "spaces and then a tab": each_line('{}   {}\t"{}"').partition("\n")[2],
+    "lines that Excel did not split": each_line('"{};""{}"";""{}"""'),
+    "joined files": "\n".join([HEAD, *BODY[:2], HEAD, BODY[2], "\ufeff" + HEAD, *BODY[3:]]),
     "footer": CLEAN + "Source: the park office\n",
     "total": CLEAN + "Total,49080,\n",
     "totals": CLEAN + "합 계,49080,\nAverage,9816,\n",

@@ -1,10 +1,12 @@
 """A file past a limit is refused before it can use much memory."""
 
 import gzip
+import io
 import os
 import subprocess
 import sys
 import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -27,6 +29,33 @@ for name in sys.argv[1:]:
 """
 
 
+def understated(name, content, part):
+    """A zip with a part that says it has 100 bytes, and unpacks past the limit."""
+    old = zipfile.ZipFile(io.BytesIO(content)) if content else None
+    packer = zlib.compressobj(wbits=-15)
+    megabyte = packer.compress(b" " * 1_000_000) + packer.flush(zlib.Z_FULL_FLUSH)
+    with zipfile.ZipFile(name, "w") as archive:
+        for other in set(old.namelist()) - {part} if old else ():
+            archive.writestr(other, old.read(other))
+        archive.writestr(part, megabyte * 601 + packer.flush())
+        archive.getinfo(part).compress_type = zipfile.ZIP_DEFLATED
+        archive.getinfo(part).file_size = 100
+    return name
+
+
+def refusals_under_a_cap(names):
+    variables = environment(OPENBLAS_NUM_THREADS="1")
+    command = [sys.executable, "-c", CAPPED, *names]
+    done = subprocess.run(command, env=variables, capture_output=True, text=True, check=True)
+    return done.stdout.splitlines()
+
+
+def test_a_zip_that_is_larger_than_it_says_is_not_unpacked():
+    book = understated("bomb.xlsx", workbook([["x", "y"], [1, "a"]]), "xl/sharedStrings.xml")
+    lines = refusals_under_a_cap([understated("bomb.zip", b"", "table.csv"), book])
+    assert ["is damaged" in line for line in lines] == [True, True]
+
+
 def test_files_past_each_limit_are_refused_under_a_memory_cap():
     os.truncate(write("", "huge.csv"), limits.BYTES[0] + 1)
     with zipfile.ZipFile("bomb.zip", "w") as archive:
@@ -44,10 +73,7 @@ def test_files_past_each_limit_are_refused_under_a_memory_cap():
         write(sparse, "sparse.arff"): "30,000,000 cells",
         write(workbook([[1]], lambda s: s.cell(10**6, 9999, 1)), "far.xlsx"): "30,000,000 cells",
     }
-    variables = environment(OPENBLAS_NUM_THREADS="1")
-    command = [sys.executable, "-c", CAPPED, *expected]
-    done = subprocess.run(command, env=variables, capture_output=True, text=True, check=True)
-    for (name, limit), line in zip(expected.items(), done.stdout.splitlines(), strict=True):
+    for (name, limit), line in zip(expected.items(), refusals_under_a_cap(expected), strict=True):
         assert name in line
         assert f"over the limit of {limit}" in line
     Path("huge.csv").unlink()

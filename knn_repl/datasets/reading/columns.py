@@ -8,7 +8,13 @@ import numpy as np
 
 from knn_repl.core.arrays import NARROW, Flags, Floats, Ints, slices
 from knn_repl.datasets.reading.decimals import Numbers
-from knn_repl.datasets.reading.numbers import MISSING, is_missing, is_number, parse_number
+from knn_repl.datasets.reading.numbers import (
+    ACCOUNTING_ZERO,
+    MISSING,
+    is_missing,
+    is_number,
+    parse_number,
+)
 from knn_repl.datasets.reading.rows import Coded
 from knn_repl.datasets.spelling import class_key, fold, tidy
 
@@ -135,8 +141,9 @@ def unit_of(cells: list[str]) -> str:
 
 def without_unit(cells: list[str]) -> list[str]:
     """`39.1 mm` as `39.1`."""
-    unit = unit_of(cells)
-    return [cell.rstrip().removesuffix(unit) for cell in cells] if unit else cells
+    if not (unit := unit_of(cells)):
+        return cells
+    return [c if ACCOUNTING_ZERO.fullmatch(c) else c.rstrip().removesuffix(unit) for c in cells]
 
 
 def matrix(columns: list[Column], keep: Flags | None = None) -> Floats:

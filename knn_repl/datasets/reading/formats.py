@@ -29,6 +29,8 @@ FOREIGN = {
 }  # fmt: skip
 WORKBOOK_PART = re.compile(rb"PK\x01\x02.{42}(xl/workbook\.|content\.xml)", re.DOTALL)
 NAME_BEFORE_NUMBERS = re.compile(r"(?m)^([^\W\d]\S*(?: [^\W\d]\S*)*)(?= [-−]?\d)")
+# Excel saves a line that it did not split as one quoted cell, and doubles the quotes inside.
+QUOTED_LINE = re.compile(rb'(?=.*""[,;]"")"(?:[^"\n]|"")*+"\n')
 ORANGE_TYPE = re.compile(r"[cdst]|continuous|discrete|string|text|time|")
 ORANGE_ROLE = re.compile(r"[cmiw]|class|meta|ignore|weight|[^=]+=.*")
 
@@ -41,7 +43,7 @@ class Form(NamedTuple):
     guessed: bool = False  # whether the encoding was a guess
     separator: str | None = None
     sheet: str = ""
-    packed: bool = False
+    packed: bool = False  # in an archive, or with each line in quotes
 
 
 class Source(NamedTuple):
@@ -125,6 +127,9 @@ def _from_text(name: str, data: bytes, form: Form, options: ReadOptions) -> Sour
     data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
     if re.search(rb"(?i)\n[ \t]*@attribute\s", b"\n" + data[:500_000]):
         return _from_arff(name, data.decode(), form._replace(kind="arff"), options)
+    if QUOTED_LINE.match(data):
+        data = re.sub(rb'(?m)^"(.*)"$', rb"\1", data).replace(b'""', b'"')
+        form = form._replace(packed=True)
     data = data if data.endswith(b"\n") else data + b"\n"
     return _with_orange_header(Source(name, data, form, options))
 

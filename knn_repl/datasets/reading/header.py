@@ -102,7 +102,7 @@ def _heads(row: Row, below: list[Row], options: ReadOptions, found: int) -> bool
     words, new, familiar = _evidence(row, below)
     if found:
         return found < MOST_HEADER_ROWS and words > 0 and not familiar and not _has_number(row)
-    if _counts_up(_present(row)) and (words or new or row[0] == "0") and row not in below:
+    if _counts_up(row, words + new > 0) and not any(_counts_up(own, True) for own in below[:5]):
         return True
     if not familiar:
         return bool(_present(row)) and not _has_number(row)
@@ -136,9 +136,11 @@ def _has_number(row: Row) -> bool:
     return any(map(is_number, row))
 
 
-def _counts_up(cells: Row) -> bool:
-    """Column names such as 0, 1, 2 or 2019, 2020, 2021."""
-    numbers = [int(cell) for cell in cells if re.fullmatch(r"[0-9]{1,4}", cell)]
-    if len(numbers) < max(3, len(cells) - 2) or 0 < numbers[0] < 1900:
+def _counts_up(row: Row, other_names: bool) -> bool:
+    """Years as column names, or the 0, 1, 2 that pandas writes, alone or beside other names."""
+    numbers = [cell for cell in row if is_number(cell)]
+    if len(numbers) < 3 or numbers[0] == numbers[-1]:
         return False
-    return all(after == before + 1 for before, after in pairwise(numbers))
+    if all(re.fullmatch(r"(19|20)\d\d", cell) for cell in numbers):
+        return all(0 <= int(after) - int(before) <= 1 for before, after in pairwise(numbers))
+    return numbers == [*map(str, range(len(numbers)))] and (other_names or numbers == filled(row))

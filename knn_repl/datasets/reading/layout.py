@@ -28,6 +28,7 @@ class Layout(NamedTuple):
     dialect: Dialect
     width: int
     header: Row  # a name for each column as far as it goes; empty if there is no header
+    header_line: int  # 0 if there is no header
     first_line: int  # of the rows
     passed_over: list[int]  # the lines above the rows that are not the header
     fewest_cells: int  # a row may leave off empty cells at its end, down to this many
@@ -62,7 +63,8 @@ def find_layout(source: Source) -> Layout:
     width = max(width, len(header))
     check_limit(source.name, width, *COLUMNS)
     sample = [row for row in sample if len(trimmed(row)) <= width]
-    return Layout(dialect, width, header, first_line, passed_over, fewest, sample)
+    header_line = max(headings, default=0)
+    return Layout(dialect, width, header, header_line, first_line, passed_over, fewest, sample)
 
 
 def _head(data: bytes) -> bytes:
@@ -114,6 +116,8 @@ def _guess_separator(head: bytes, quote: str, usual: str) -> str:
     agreeing = {sep: _steady_width(rows, sep)[0] for sep, rows in tables.items()}
     best = max(agreeing, key=agreeing.__getitem__, default=",")
     last_words = text.split()[-20:]
+    if best == "\t" and agreeing.get(" ") == agreeing[best] and re.search(r"\d\.?  +\d", text):
+        return " "  # numbers are lined up with spaces, and only some columns with tabs
     if best.isspace() and best != "\t":
         if any(word[-1] in ",;" and is_number(word[:-1]) for word in last_words):  # as in 1, 2, A
             return max(agreeing, key=lambda sep: agreeing[sep] * (sep in ",;"))
@@ -124,16 +128,26 @@ def _guess_separator(head: bytes, quote: str, usual: str) -> str:
 
 
 def _lined_up(header: Row, sample: list[Row], width: int, quoted: bool) -> Row:
-    """The names in the places of their columns. R gives the row names no heading."""
-    names, firsts = trimmed(header), [row[0] for row in sample if len(trimmed(row)) == width]
+    """The names in the places of their columns."""
+    names = trimmed(header)
     too_many = len(names) > width >= max(map(len, sample))
     if too_many and (names[0] == "#" or len(filled(names)) == width):
         return filled(names[names[0] == "#" :])
-    if len(header) == width - 1 and len(set(firsts)) == len(firsts) > len(sample) / 2:
-        counting = firsts == [str(number) for number in range(1, len(firsts) + 1)]
-        if quoted or counting or not any(map(is_number, firsts)):
-            return ["", *header]
+    if len(header) == width - 1 and _first_lacks_name(sample, width, quoted):
+        return ["", *header]
     return header[: max(width, len(names))]
+
+
+def _first_lacks_name(sample: list[Row], width: int, quoted: bool) -> bool:
+    """The column without a name holds row names, as in R, or a label. It is not a measurement."""
+    rows = [row for row in sample if len(trimmed(row)) == width]
+    firsts = [row[0] for row in rows]
+    distinct = len(set(firsts)) == len(firsts) > len(sample) / 2
+    if not any(map(is_number, firsts)):
+        return distinct or any(re.fullmatch(r"-?\d*\.\d*[1-9]0*", row[width - 1]) for row in rows)
+    ids = [int(cell) for cell in firsts if re.fullmatch(r"[0-9]{1,9}", cell)]
+    rising = len(ids) == len(firsts) and ids == sorted(ids)
+    return distinct and (quoted or (rising and (len(ids) >= 10 or ids[-1] <= len(ids))))
 
 
 def _check_header(name: str, line: int, header: Row, rows: list[Row], width: int, sep: str) -> None:

@@ -14,6 +14,7 @@ MISSING_NUMBER = frozenset([*(word.lower() for word in MISSING), "none", "-", "-
 
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₩₹₽\\]|[원元円]|USD|EUR|GBP|KRW|CNY|JPY|CHF)"
 DRESSED = re.compile(rf"([-+]?) ?{CURRENCY}? ?([-+]?[\d.,][\d.,' eE+-]*?) ?(?:%|{CURRENCY})?")
+ACCOUNTING_ZERO = re.compile(rf"{CURRENCY}\s*-|-\s*{CURRENCY}")  # as Excel shows it
 PLAIN = r"(?:\d+(?:{0}\d*)?|{0}\d+)(?:[eE][-+]?\d+)?"
 GROUPED = r"[1-9]\d{{0,2}}(?:(?:{1}\d{{3}})+|(?:{1}\d\d)+{1}\d{{3}})(?:{0}\d*)?"
 FORMS = {
@@ -44,7 +45,7 @@ def _undressed(cell: str) -> str:
     if cell.startswith("(") and cell.endswith(")"):  # an accountant's minus
         cell = "-" + cell[1:-1]
     found = DRESSED.fullmatch(cell)
-    return found[1] + found[2] if found else ""
+    return found[1] + found[2] if found else "0" if ACCOUNTING_ZERO.fullmatch(cell) else ""
 
 
 @lru_cache(maxsize=1024)

@@ -1,9 +1,12 @@
 """Go through the lines below the header, a block at a time, and account for each of them."""
 
+import io
+import re
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +17,7 @@ from knn_repl.datasets.reading.formats import Source
 from knn_repl.datasets.reading.header import filled, is_remark, trimmed
 from knn_repl.datasets.reading.layout import Layout
 from knn_repl.datasets.reading.limits import CELLS, check_limit
+from knn_repl.datasets.reading.numbers import is_number
 from knn_repl.datasets.reading.tokens import Cells, Records, Row, prepare, tokenise
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal
@@ -33,7 +37,7 @@ class Rows:
 
     def __init__(self, source: Source, layout: Layout) -> None:
         self.name, self.layout, self.hints = source.name, layout, source.options.hints
-        self.data = prepare(source.data, layout.dialect)
+        self.data = prepare(_without_repeated_header(source.data, layout), layout.dialect)
         self.lines: Ints = np.zeros(0, int)
         self.last_rows: list[Row] = []
         self.broken: dict[int, Term] = {}  # by line: the rows that cannot be used, and why
@@ -139,6 +143,16 @@ class Rows:
         grid.ends[broken & (counts > width), -1] = records.breaks[rows[broken & (counts > width)]]
         absent = np.arange(width) >= np.where(broken & (not with_broken), 0, counts)[:, None]
         return grid._replace(ends=np.where(absent, grid.starts, grid.ends))
+
+
+def _without_repeated_header(data: bytes, layout: Layout) -> bytes:
+    """Joined files repeat their header. Each copy becomes a ruled line, so it is passed over."""
+    if len(filled(layout.header)) < 2 or all(map(is_number, filled(layout.header))):
+        return data
+    line = next(islice(io.BytesIO(data), layout.header_line - 1, None))
+    if line.count(b'"') % 2 or data.count(line) == 1:
+        return data
+    return re.sub(rb"(?m)^(%s)?%s" % (BOM_UTF8, re.escape(line)), b"---\n", data)
 
 
 @cache

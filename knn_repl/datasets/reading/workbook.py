@@ -74,6 +74,8 @@ def _check_unpacked_size(name: str, data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         unpacked = sum(part.file_size for part in archive.infolist())
         check_limit(name, unpacked, *UNPACKED)
+        if archive.testzip():  # a part is larger than it says, for example
+            raise zipfile.BadZipFile
         for part in archive.namelist():
             if part == "content.xml" or re.fullmatch(r"xl/worksheets/[^/]*\.xml", part):
                 with archive.open(part) as xml:
