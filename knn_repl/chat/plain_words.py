@@ -42,9 +42,7 @@ def as_typed(chat: Context, line: str) -> str | None:
     said = text.rstrip("0123456789")  # as in `lesson 1`
     for command, phrases in COMMAND_WORDS.items():
         if says(said, phrases):
-            nothing_to_explain = chat.activity and not (chat.loaded and chat.loaded.last)
-            meant = "/hint" if command == "/why" and nothing_to_explain else command
-            return f"{meant} {text.removeprefix(said)}"
+            return f"{command} {text.removeprefix(said)}"
     name, *words = text.split() or [""]
     found = command_named(name) if name.isalpha() else None
     fits = found and (found.most_words is None or len(words) <= found.most_words)

@@ -94,11 +94,6 @@ def test_a_class_is_explained_by_its_card(chat):
     assert "Helen would not like" in flat(say(chat, "dating", "what is didntLike?"))
 
 
-def test_why_gives_a_hint_where_there_is_no_vote_to_explain(chat):
-    hinted = say(Session(), "/practice distance", "/hint").text
-    assert say(chat, "/practice distance", "why").text == hinted
-
-
 def test_a_valid_answer_comes_before_a_plain_word():
     chat = loaded("side,x,label\nback,1,a\nnext,2,b\nwhy,3,a\nback,4,b\n", "label=label")
     for word in ("back", "next", "why"):
