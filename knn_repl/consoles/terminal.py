@@ -159,9 +159,9 @@ def toolbar(chat: Conversation) -> str:
             f"scale {rules.scale}",
             format_value(rules.metric),
         ]
-        parts += others + [_("weighted")] * bool(state.weights())
-    parts.append("/hint /skip" if chat.activity else "/help")
-    return fitted(f" {' | '.join(parts)} ", chat.window[0] - 1)
+        parts += others + [f"{name} x{format_value(w, 4)}" for name, w in state.weights().items()]
+    way_out = " | /hint /skip " if chat.activity else " | /help "  # never cut off
+    return fitted(f" {' | '.join(parts)}", chat.window[0] - 1 - len(way_out)) + way_out
 
 
 class ProgressLine:

@@ -73,6 +73,14 @@ def test_the_input_box_holds_the_conversation_until_quit(run, monkeypatch):
     assert run("%knn /why").table
 
 
+def test_a_fault_in_drawing_costs_one_line(run, monkeypatch):
+    run("%%knn\ncars\n150")
+    monkeypatch.setattr("knn_repl.plots.image.render", lambda *arguments: 1 / 0)
+    page = run("%knn /plot").text
+    assert "ZeroDivisionError" in page
+    assert page.rstrip().endswith("city_mpg>")
+
+
 def test_users_text_stays_text():
     evil = "<img src=x>"
     chat = loaded(f"{evil}x,label\n1,{evil}\n2,$a$\n3,{evil}\n")

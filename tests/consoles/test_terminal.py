@@ -80,7 +80,7 @@ def test_a_conversation_saved_in_the_terminal_passes_check_elsewhere():
     terminal.child.send("\t")
     terminal.see("dataset> dating")
     terminal.type("\x15cars\r", "hp>")
-    terminal.see("cars | k=5 | scale none")
+    terminal.see("cars | k=5 | scale none | euclidean | city_mpg x10 | /help")
     terminal.type("999\r", "city_mpg>")
     terminal.type(CTRL_C, "hp>")
     terminal.type("fast\r", "hp>")
