@@ -14,7 +14,9 @@ from knn_repl.teaching.arithmetic import LONGEST, calculate
 from knn_repl.wording import format_number, format_votes, listing
 
 TIE = Term("tie")
-NOTHING = (Term("none"), Term("zero"))
+NONE = Term("none")
+# Translators: the numbers 0 to 10 as a student may type them, with | between them.
+NUMBER_WORDS = Term("zero|one|two|three|four|five|six|seven|eight|nine|ten")
 AND = Term("and")
 EXACT = 1e-9  # allows for rounding in binary
 
@@ -111,7 +113,8 @@ class Number(Answer):
         return format_number(value, 4)
 
     def portable(self, text: str) -> str:
-        return text if self.read(text) else "0"
+        self.read(text)
+        return _in_digits(text)
 
     def judge(self, text: str) -> Judgement:
         if self._rounded_too_far(self.read(text)):
@@ -144,7 +147,8 @@ class Percentage(Answer):
         return f"{value:.1%}"
 
     def portable(self, text: str) -> str:
-        return text if self.read(text) else "0"
+        self.read(text)
+        return _in_digits(text)
 
     def judge(self, text: str) -> Judgement:
         judgement = super().judge(text)
@@ -162,7 +166,11 @@ class Word(Answer):
     def read(self, text: str) -> str:
         """`Likely a hybrid.` is read too, since that is how the app gives a verdict."""
         bare = re.sub(r"(?i)^(likely |an? |row |\()+|[.!。)]$", "", text.strip())
-        if (word := _named(text, self.words) or _named(bare, self.words)) is None:
+        word = _named(text, self.words) or _named(bare, self.words)
+        several = {_named(part, self.words) for part in re.split(" and |, ", bare[:LONGEST])}
+        if word is None and TIE in self.words and len(several) > 1 and None not in several:
+            return TIE  # naming the tied classes says so too
+        if word is None:
             message = _("Answer {words}, or type /hint or /skip.")
             raise Refusal(message.format(words=listing(self.words, 12, "or")))
         return word
@@ -202,7 +210,7 @@ class Rows(Answer):
 
     @property
     def how(self) -> Sequence[str]:
-        return [_("Give the names of the rows, in any order.")]
+        return [_("Give the name of each row that you choose, in any order.")]
 
 
 @dataclass(frozen=True)
@@ -215,8 +223,9 @@ class Votes(Answer):
         """`a 3, b 2`, `3 a 2 b`, `a=3 b=2` or the dictionary itself. A share may be `2/3`."""
         spellings = sorted({*self.classes, *map(str, self.classes)}, key=len, reverse=True)
         name = "(?P<name>{})".format("|".join(map(re.escape, spellings)))
-        count, text = r"(?P<n>\d*\.?\d+(?:/[1-9]\d*)?)", text[:500]
-        gap = "+" if any(re.search(r"\d", spelling) for spelling in spellings) else "*"
+        # Where names hold digits, spaces are needed and a comma is no decimal mark.
+        gap, marks = ("+", ".") if re.search(r"\d", "".join(spellings)) else ("*", ".,")
+        count, text = rf"(?P<n>(?:\d+[{marks}]|\.)?\d+(?:/[1-9]\d*)?)", text[:500]
         for pair in (rf"""(?i)['"]?{name}['"]?[\s:=]{gap}{count}""", rf"(?i){count}\s{gap}{name}"):
             rest = re.sub(rf"[\s,;{{}}、]|and|{re.escape(str(AND))}", "", re.sub(pair, "", text))
             if (found := list(re.finditer(pair, text))) and not rest:
@@ -301,7 +310,15 @@ def unscaled_slips(raw_gaps: Sequence[float], scaled: bool = True) -> Iterator[S
 def _number_in(text: str) -> float | None:
     """The last part of `d = sqrt(136) ≈ 11.66`, without any percent sign."""
     last = re.split("[=≈~]", text)[-1].strip()
-    return 0 if _named(last, NOTHING) else calculate(last.removesuffix("%"))
+    return calculate(_in_digits(last).removesuffix("%"))
+
+
+def _in_digits(text: str) -> str:
+    """`seven` as `7`. Any other text stays as it is."""
+    for words in (NUMBER_WORDS.split("|"), str(NUMBER_WORDS).split("|"), [NONE]):
+        if (number := word_codes([text], words)[0]) is not None:
+            return str(number)
+    return text
 
 
 def _named(text: str, words: Sequence[str]) -> str | None:

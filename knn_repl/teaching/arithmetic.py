@@ -10,7 +10,7 @@ LONGEST = 200  # characters, which also limits how deep brackets can go
 NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 SPELLINGS = {
     "sqrt": "√", "root": "√", "**": "^", "²": "^2", "×": "*", "·": "*", "x": "*", "÷": "/",
-    "−": "-", "–": "-",
+    "−": "-", "–": "-", " out of ": "/", " of ": "/",
 }  # fmt: skip
 Tokens = deque[str]
 

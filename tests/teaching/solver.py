@@ -128,10 +128,12 @@ def scaled(e):
         slips = {value / max(column): "value / max", above / max(column): "by the max"}
     else:
         slips = {
-            above / stdev(column): "n - 1",
+            above / stdev(column): "by 4",
             above / spread**2: "variance",
             -above / spread: "negative",
         }
+    if not minmax and e["ask"] == "value":  # the deviation is given
+        slips = {-above / spread: "negative", above: "Now divide"}
     return f"({value}-{centre})/{spread}", {f"{n:.3g}": said for n, said in slips.items()}
 
 

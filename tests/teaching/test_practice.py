@@ -6,6 +6,7 @@ import pytest
 
 from knn_repl.consoles.session import Session
 from knn_repl.replies import as_record
+from knn_repl.teaching.answers import Number
 from knn_repl.teaching.questions import SKILLS, ask_in_turn, fresh
 from tests.helpers import flat, refusal, say
 from tests.teaching.solver import solve
@@ -31,6 +32,8 @@ def test_an_independent_solver_agrees_on_answers_and_slips(skill):
         typed, slips = solve(json.loads(json.dumps(as_record(exercise))))
         assert answer.judge(typed).right, exercise
         assert answer.judge(answer.typed).right, exercise
+        if isinstance(answer, Number):  # as the question tells the student to round
+            assert answer.judge(f"{answer.right:.2f}").right, exercise
         for wrong, words in slips.items():
             is_right, message = answer.judge(wrong)
             assert (is_right, words in message) == (False, True), (exercise, wrong, message)

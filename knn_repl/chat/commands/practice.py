@@ -158,7 +158,9 @@ class Practice(NamedTuple):
             yield Note(_("You have mastered {skill}.").format(skill=skill))
             yield Mastery(chat.skills)
             if self.run.chosen:
-                yield Tip(_("/practice goes on with your weakest skill."))
+                yield Tip(
+                    _("Press Enter for more of this skill, or type /practice for your weakest.")
+                )
             chat.activity = Pause(run)
         else:
             yield from run.ask(chat)

@@ -59,7 +59,11 @@ SKILLS = {
     ),
     "zscore": Skill(
         Term("scale by z-scores"),
-        {"value": scaling.ZScore(), "nearest": scaling.NearestScaled("zscore")},
+        {
+            "value": scaling.GivenZScore(),
+            "nearest": scaling.NearestScaled("zscore"),
+            "deviation": scaling.ZScore(),
+        },
     ),
     "leave-one-out": Skill(
         Term("score a tiny table"),
@@ -118,5 +122,5 @@ def how_to_answer(answer: Answer) -> tuple[str, ...]:
     if isinstance(answer, Percentage):
         return (_("Give a percentage, or a fraction such as 5/12."),)
     if isinstance(answer.right, float):
-        return (_("Give a number to three digits, or a calculation such as sqrt(136) or 5/12."),)
+        return (_("Round to two decimals. A calculation such as 7/3 or sqrt(5) is fine too."),)
     return tuple(answer.how)

@@ -55,7 +55,7 @@ class Euclidean(Kind):
     """The distance between a query and one row. The other metrics change what they need to."""
 
     metric, traps = "euclidean", 3
-    asks = Term("What is the Euclidean distance between the query and row A?")
+    asks = Term("What is the Euclidean (straight-line) distance between the query and row A?")
     method = Term("Find the gap in each feature. Square the gaps, add them, and take the root.")
 
     def __init__(self, features: int) -> None:
@@ -99,8 +99,8 @@ class Manhattan(Euclidean):
     """The sum of the gaps."""
 
     metric = "manhattan"
-    asks = Term("What is the Manhattan distance between the query and row A?")
-    method = Term("The Manhattan distance is the sum of the gaps. No gap is negative.")
+    asks = Term("The Manhattan distance adds up the gaps. How far is row A from the query?")
+    method = Term("In each feature, take the smaller value from the larger. Add the results.")
 
     def solve(self, e: Exercise) -> Number:
         signed = sum(differences(e))
@@ -115,8 +115,10 @@ class Chebyshev(Euclidean):
     """The largest gap."""
 
     metric = "chebyshev"
-    asks = Term("What is the Chebyshev distance between the query and row A?")
-    method = Term("The Chebyshev distance is the largest of the gaps. No gap is negative.")
+    asks = Term("The Chebyshev distance is the largest gap. How far is row A from the query?")
+    method = Term(
+        "In each feature, take the smaller value from the larger. Keep the largest result."
+    )
 
     def solve(self, e: Exercise) -> Number:
         signed = differences(e)
@@ -136,8 +138,12 @@ class Hamming(Euclidean):
     """The number of features that differ."""
 
     metric, traps = "hamming", 2
-    asks = Term("What is the Hamming distance between the query and row A, as a count?")
-    method = Term("The Hamming distance counts the features that differ, by however much.")
+    asks = Term(
+        "The Hamming distance counts the features that differ. How far is row A from the query?"
+    )
+    method = Term(
+        "Compare the two values of each feature. Count 1 if they differ, by however much."
+    )
 
     def draw(self, random: Random) -> Exercise | None:
         gaps = random.choices([-3, -2, -1, 1, 2, 3], k=random.randint(1, self.features - 1))
@@ -165,10 +171,14 @@ class Cosine(Euclidean):
     """One minus the cosine of the angle. Both lengths are whole numbers."""
 
     metric, traps = "cosine", 2
-    asks = Term("What is the cosine distance, 1 - cos, between the query and row A?")
+    asks = Term(
+        "The cosine distance is 1 - cos. For cos, multiply the two values of each feature, add "
+        "the products, and divide by the lengths of both rows. A row's length is "
+        "√(x² + y² + z²). How far is row A from the query?"
+    )
     method = Term(
-        "Multiply the two values of each feature, and add the products. Divide that by the "
-        "length of each row, √(x² + y² + z²), to get cos. The distance is 1 - cos."
+        "An example: (1, 2, 2) has the length 3, and (0, 3, 4) has the length 5. The products add "
+        "up to 0 + 6 + 8 = 14. So cos is 14 / (3 × 5) = 0.93, and the distance is 0.07."
     )
     WHOLE = ((1, 2, 2), (0, 3, 4), (2, 4, 4), (2, 3, 6), (1, 4, 8), (4, 4, 7), (0, 6, 8))
 

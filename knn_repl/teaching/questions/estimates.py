@@ -63,13 +63,17 @@ class Average(Kind):
 
     def working(self, e: Exercise) -> Working:
         value, prices, weights = self.neighbours(e)
-        yield neighbour_table(e, weights)
+        yield neighbour_table(e, weights if e.voting == "distance" else ())
         terms, total = list(map(str, prices)), str(e.k)
         if e.voting == "distance":
             terms = [f"{short(w)} × {price}" for w, price in zip(weights, prices, strict=True)]
             total = f"({' + '.join(map(short, weights))})"
         working = f"({' + '.join(terms)}) / {total} = {short(value)}"
-        yield Note(_("The estimate is {working}.").format(working=working))
+        yield Note(
+            _("From the {k} nearest rows, the estimate is {working}.").format(
+                k=e.k, working=working
+            )
+        )
 
 
 class WeightedAverage(Average):

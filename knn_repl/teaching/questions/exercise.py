@@ -154,7 +154,8 @@ def neighbour_table(e: Exercise, votes: Sequence[float] = (), most: int = 9) -> 
     model, rows = model_of(e), []
     ranking, gaps = model.ranking(e.query), model.gaps(e.query, model.rows).tolist()
     for place, (n, distance) in enumerate(zip(ranking.rows, ranking.distances, strict=False)):
-        working = squares(gaps[n]) if len(e.query) > 1 else f"|{e.query[0]} - {e.rows[n][0]}|"
+        ends = (e.query[0], e.rows[n][0])
+        working = squares(gaps[n]) if len(e.query) > 1 else f"{max(ends)} - {min(ends)}"
         vote = [votes[place] if place < len(votes) else ""] if votes else []
         name = e.names[n] if e.names else point(e.rows[n])
         rows.append([name, working, float(distance), *e.labels[n : n + 1], *vote])

@@ -76,6 +76,15 @@ def fitted_scaling(e: Exercise) -> list[tuple[float, float]]:
     return list(zip(scaling.centre.tolist(), (1 / scaling.stretch).tolist(), strict=True))
 
 
+def means_and_deviations(e: Exercise) -> str:
+    """What a student needs to know for z-scores."""
+    known = _("For {name}, the mean is {mean} and the deviation is {deviation}.")
+    fitted = zip(e.features, fitted_scaling(e), strict=True)
+    return sentences(
+        *(known.format(name=n, mean=short(m), deviation=short(d)) for n, (m, d) in fitted)
+    )
+
+
 class ScaleValue(Kind):
     """The query's value after scaling."""
 
@@ -108,7 +117,9 @@ class MinMax(ScaleValue):
     method = Term("Min-max scaling gives (value - min) / (max - min). Use the rows' min and max.")
 
     def question(self, e: Exercise) -> str:
-        return _("Min-max scaling is learnt from these rows. What is the query's scaled age?")
+        return _(
+            "Take the min and max of rows A to E. What is the query's age after min-max scaling?"
+        )
 
     def slips(self, e: Exercise, right: float, values: list[int]) -> list[Slip]:
         value, low, high = e.query[0], min(values), max(values)
@@ -138,15 +149,23 @@ class ZScore(ScaleValue):
     )
 
     def question(self, e: Exercise) -> str:
-        asks = _("Z-score scaling is learnt from these rows. What is the query's scaled age?")
-        return sentences(asks, _("Use the standard deviation that divides by n, not by n - 1."))
+        return _(
+            "Work out the mean (average) and the deviation of rows A to E. The deviation is the "
+            "root of the mean of the squared differences from the mean. "
+            "What is the z-score of the query's age?"
+        )
 
     def slips(self, e: Exercise, right: float, values: list[int]) -> list[Slip]:
         deviation = pstdev(values)
         above = round(right * deviation)
         variance = Term("That divides by the variance. The deviation is its square root.")
         return [
-            Slip(above / stdev(values), Term("That deviation divides by n - 1. Divide by n.")),
+            Slip(
+                above / stdev(values),
+                Term(
+                    "That deviation divides the sum of the squares by 4. Divide it by all 5 rows."
+                ),
+            ),
             Slip(above / deviation**2, variance),
             Slip(-right, Term("That is mean - value. A value below the mean has a negative z.")),
             Slip(above, Term("That is value - mean. Now divide by the deviation.")),
@@ -159,6 +178,24 @@ class ZScore(ScaleValue):
         terms = " + ".join(f"{short(abs(value - mean))}²" for value in values)
         working = f"√(({terms}) / {len(values)}) = {short(deviation)}"
         yield Note(_("The deviation is {working}.").format(working=working))
+        yield self.conclusion(e)
+
+
+class GivenZScore(ZScore):
+    """A z-score from a mean and a deviation that the question gives."""
+
+    traps = 2
+    method = Term("A z-score is (value - mean) / deviation.")
+
+    def question(self, e: Exercise) -> str:
+        return sentences(means_and_deviations(e), _("What is the z-score of the query's age?"))
+
+    def slips(self, e: Exercise, right: float, values: list[int]) -> list[Slip]:
+        return super().slips(e, right, values)[2:]  # the first two are wrong deviations
+
+    def working(self, e: Exercise) -> Working:
+        difference = f"{e.query[0]} - {short(fitted_scaling(e)[0][0])}"
+        yield Note(_("First subtract the mean: {working}.").format(working=difference))
         yield self.conclusion(e)
 
 
@@ -186,14 +223,12 @@ class NearestScaled(Kind):
 
     def question(self, e: Exercise) -> str:
         if e.scale == "minmax":
-            return _("After min-max scaling, which row is nearest by the Euclidean distance?")
-        known = _("For {name}, the mean is {mean} and the deviation is {deviation}.")
-        facts = [
-            known.format(name=name, mean=short(mean), deviation=short(deviation))
-            for name, (mean, deviation) in zip(e.features, fitted_scaling(e), strict=True)
-        ]
-        asks = _("After z-score scaling, which row is nearest by the Euclidean distance?")
-        return sentences(*facts, asks)
+            return _(
+                "Take the min and max of rows A to E. After min-max scaling, which row is "
+                "nearest to the query?"
+            )
+        asks = _("After z-score scaling, which row is nearest to the query?")
+        return sentences(means_and_deviations(e), asks)
 
     def solve(self, e: Exercise) -> Word:
         unscaled = Term("That row is the nearest before scaling, when large incomes decide.")

@@ -203,7 +203,7 @@ class ChooseK(Kind):
     traps = 1
     method = Term(
         "A score on the training rows is too good, because each row finds itself. "
-        "Judge k on the validation rows, which the classifier has not seen."
+        "Judge k on the validation rows, which kNN has not seen."
     )
 
     def __init__(self, errors: bool) -> None:
@@ -222,7 +222,10 @@ class ChooseK(Kind):
 
     def question(self, e: Exercise) -> str:
         if self.errors:
-            return _("The table gives the error rate for each k. Which k is best for new rows?")
+            return _(
+                "The table gives the error rate for each k: the percentage of WRONG answers. "
+                "Which k is best for new rows?"
+            )
         return _("The table gives the accuracy for each k. Which k is best for new rows?")
 
     def given(self, e: Exercise) -> Table:
@@ -236,9 +239,11 @@ class ChooseK(Kind):
 
     def solve(self, e: Exercise) -> Answer:
         training = Term("That k is best on the training rows, where each row finds itself.")
+        most_errors = Term("That k makes the most errors. For an error rate, lower is better.")
+        worst = most_errors if self.errors else Term("That k is the worst on the validation rows.")
         slips = [
             Slip(self.ranked(e, 0)[0], training),
-            Slip(self.ranked(e, 1)[-1], Term("That k is the worst on the validation rows.")),
+            Slip(self.ranked(e, 1)[-1], worst),
             Slip(
                 int(e.names[-1]), Term("That is only the largest k. Larger is not always better.")
             ),
@@ -246,6 +251,6 @@ class ChooseK(Kind):
         return Number(self.ranked(e, 1)[0], slips=slips)
 
     def working(self, e: Exercise) -> Working:
-        yield Note(_("Only the validation rows are new to the classifier, so use that column."))
+        yield Note(_("Only the validation rows are new to kNN, so use that column."))
         message = _("From best to worst, it puts k in this order: {ks}.")
         yield Note(message.format(ks=listing(self.ranked(e, 1))))

@@ -1,7 +1,7 @@
 """Questions in which the neighbours vote on a class."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from random import Random
 
 from knn_repl.core import knn
@@ -21,7 +21,7 @@ from knn_repl.teaching.questions.exercise import (
     shuffled,
     vote_on,
 )
-from knn_repl.wording import format_votes, listing, sentences
+from knn_repl.wording import listing, sentences
 
 WHICH_CLASS = Term("With k={k}, which class does kNN predict for the query?")
 WHICH_VOTES = Term("With k={k}, how many votes does each class get?")
@@ -33,6 +33,13 @@ UNWEIGHTED = Term("That gives the neighbours equal weights. Use 1 / distance.")
 UPSIDE_DOWN = Term(
     "That uses the distance as the weight, so far rows count most. Use 1 / distance."
 )
+
+
+class PlainVotes(Votes):
+    """Votes that are shown in the form in which they are asked for."""
+
+    def written(self, value: Mapping[str, float]) -> str:
+        return ", ".join(f"{name} {short(count)}" for name, count in value.items())
 
 
 def wrong_ks(e: Exercise) -> Iterator[Slip]:
@@ -78,14 +85,14 @@ class Count(Kind):
         return sentences(*(str(text).format(k=e.k, name=e.focus) for text in self.asks))
 
     def solve(self, e: Exercise) -> Answer:
-        return Votes(vote_on(e).votes, CLASSES, slips=list(wrong_ks(e)))
+        return PlainVotes(vote_on(e).votes, CLASSES, slips=list(wrong_ks(e)))
 
     def working(self, e: Exercise) -> Working:
         vote = vote_on(e)
         yield neighbour_table(e, vote.weights.tolist(), e.k + 3)
         if len(vote.neighbours) > e.k:
             yield Note(_("Two rows are equally far at the last place, so each has half a vote."))
-        yield Note(_("The votes are {votes}.").format(votes=format_votes(vote.votes)))
+        yield Note(_("The votes are {votes}.").format(votes=PlainVotes(vote.votes, CLASSES).typed))
         if tied := vote.tied or (vote.level_with and sorted([vote.winner, *vote.level_with])):
             yield Note(_("There is a tie between {names}.").format(names=listing(tied, last="and")))
         if vote.winner:
@@ -129,7 +136,7 @@ class Weighted(Count):
         return e._replace(k=3, voting="distance")
 
     def solve(self, e: Exercise) -> Answer:
-        return Votes(vote_on(e).votes, CLASSES[:2], slips=self.slips(e))
+        return PlainVotes(vote_on(e).votes, CLASSES[:2], slips=self.slips(e))
 
     def slips(self, e: Exercise) -> list[Slip]:
         """The votes under the wrong weights."""
@@ -239,4 +246,4 @@ class SharePlace(Count):
         whole = Term("That gives every equally far row a whole vote. Here they share.")
         slips = [Slip(Counter([*inside, name]), chosen) for name in (one, other)]
         slips.append(Slip(Counter([*inside, one, other]), whole))
-        return Votes(vote.votes, CLASSES, slips=slips)
+        return PlainVotes(vote.votes, CLASSES, slips=slips)
