@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_repl.analysis.query import Neighbourhood
-from knn_repl.analysis.working import finite, working
+from knn_repl.analysis.working import Working, finite, working
 from knn_repl.core import TIE, Average, Classifier, Vote
 from knn_repl.core.arrays import Floats, Ints
 from knn_repl.core.knn import VOTING_POWER
@@ -37,6 +37,11 @@ class Explanation(NamedTuple):
     by_k: list[Record]  # runs of k: `first`, `last`, and their `winner` or `value`
     elsewhere: list[Record]  # other tools' tie rules: `tool`, `rules`, `votes`, `winner`, `tied`
     parts: tuple[str, ...] = ()  # if any, all that is shown: working, shares, by_k, elsewhere
+
+    @property
+    def working(self) -> Working:
+        """The first fields, which are the arithmetic of the nearest row's distance."""
+        return Working._make(self[: len(Working._fields)])
 
 
 def explain(near: Neighbourhood) -> Explanation:

@@ -28,9 +28,9 @@ def about_sharing(answer: Verdict | Estimate) -> Iterator[str]:
         )
     elif rule == "first":
         remark = ngettext(
-            "{rows:,} rows are equally far at the edge, and file order gave out the last vote.",
-            "{rows:,} rows are equally far at the edge, and file order gave out the last "
-            "{n:,} votes.",
+            "{rows:,} rows are equally far at the edge, and the first of them in the file votes.",
+            "{rows:,} rows are equally far at the edge, and the first {n:,} of them in the file "
+            "vote.",
             places,
         )
     else:

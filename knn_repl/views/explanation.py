@@ -41,7 +41,7 @@ def show(why: Explanation, width: int) -> Lines:
     parts = why.parts or ("working", *remarks)
     said = [remark for part, own in remarks.items() if part in parts for remark in own]
     if "working" in parts:
-        yield from working.show(why, width)
+        yield from working.show(why.working, width)
         for line in _vote(why):
             yield from prose(f"  {line}", width, indent="      ")
         if why.mean:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 
-from knn_repl.analysis.explain import Explanation
 from knn_repl.analysis.working import Working, cosine_formula, formula, powers, short, signed
 from knn_repl.language import Term, _, ngettext
 from knn_repl.replies import Record
@@ -23,7 +22,7 @@ HEADINGS = {
 }
 
 
-def show(working: Working | Explanation, width: int) -> Lines:
+def show(working: Working, width: int) -> Lines:
     """A line or three for each feature, then the distance."""
     heading = HEADINGS["hamming" if working.metric == "hamming" else working.scale]
     yield from prose(str(heading).format(row=working.title), width)
@@ -39,13 +38,13 @@ def _size(step: Record) -> float:
     return math.inf if step["term"] is None else float(abs(step["term"]))
 
 
-def _others(working: Working | Explanation, shown: list[Record], key: str = "term") -> float:
+def _others(working: Working, shown: list[Record], key: str = "term") -> float:
     """What the features that are not shown give together."""
     rest = [math.inf if s[key] is None else s[key] for s in working.steps if s not in shown]
     return float(max(rest) if working.metric == "chebyshev" else sum(rest))
 
 
-def _about_others(working: Working | Explanation, shown: list[Record]) -> str:
+def _about_others(working: Working, shown: list[Record]) -> str:
     n = len(working.steps) - len(shown)
     return ngettext(
         "the other {n} feature, worked out alike, gives {total}",
@@ -54,7 +53,7 @@ def _about_others(working: Working | Explanation, shown: list[Record]) -> str:
     ).format(n=n, total=short(_others(working, shown)))
 
 
-def _gaps(working: Working | Explanation, steps: list[Record]) -> Iterator[str]:
+def _gaps(working: Working, steps: list[Record]) -> Iterator[str]:
     """Every metric but cosine combines the features' gaps."""
     for step in steps:
         yield from _gap(step, working)
@@ -68,7 +67,7 @@ def _gaps(working: Working | Explanation, steps: list[Record]) -> Iterator[str]:
     yield _("distance = {working}").format(working=" = ".join([*sums, short(working.distance)]))
 
 
-def _gap(step: Record, working: Working | Explanation) -> Iterator[str]:
+def _gap(step: Record, working: Working) -> Iterator[str]:
     weight = "" if step["weight"] == 1 else f" x {short(step['weight'], 15)}"
     gap = short(step["gap"])
     if not step["known"]:
@@ -91,7 +90,7 @@ def _gap(step: Record, working: Working | Explanation) -> Iterator[str]:
         yield from _scaled(step, working.scale, digits, _("gap"), last)
 
 
-def _cosine(working: Working | Explanation, steps: list[Record]) -> Iterator[str]:
+def _cosine(working: Working, steps: list[Record]) -> Iterator[str]:
     """Cosine multiplies where the other metrics subtract."""
     for step in steps:
         yield from _product(step, working.scale)
@@ -111,10 +110,8 @@ def _cosine(working: Working | Explanation, steps: list[Record]) -> Iterator[str
         yield line.format(working=f"sqrt({added(key)}) = {short(length)}")
     if 0 in working.lengths:
         yield _("A row of zeros has no direction, so the cosine counts as 0.")
-    one_minus_cosine = cosine_formula(working.total, query, row)
-    yield _("distance = {working}").format(
-        working=f"{one_minus_cosine} = {short(working.distance)}"
-    )
+    quotient = cosine_formula(working.total, query, row)
+    yield _("distance = {working}").format(working=f"{quotient} = {short(working.distance)}")
 
 
 def _product(step: Record, scale: str) -> Iterator[str]:

@@ -125,3 +125,9 @@ def test_an_estimate_with_shared_places_can_be_redone_by_hand():
     assert "y of the neighbours: 10, 40, 40 Estimate: 30 " in text
     assert "their mean stands for them: 40." in text
     assert "(10 + 0.666667 x (20 + 30 + 70)) / 3 = 30." in flat(say(chat, "/why"))
+
+
+def test_settings_and_features_as_books_write_them(chat):
+    say(chat, "iris", "/set scale z-score", "/features 2 to 4")
+    assert (chat.chat.state.model.rules.scale, len(chat.chat.state.dataset.names)) == ("zscore", 3)
+    assert "scale is now minmax" in say(chat, "/set scale Min-Max").text

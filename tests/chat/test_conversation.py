@@ -61,7 +61,8 @@ def test_votes(points, lines, votes, winner):
 
 def test_nothing_about_ties_happens_in_silence():
     assert "share the last 2 votes" in flat(say(on_a_line("0A 1A 1A -1B -1B"), "0", "3"))
-    assert "file order" in flat(say(on_a_line("1A 3B"), "/set equidistant first", "2", "1"))
+    in_order = say(on_a_line("1A 3B"), "/set equidistant first", "2", "1")
+    assert "the first of them in the file votes" in flat(in_order)
     assert "has the nearest row" in flat(say(on_a_line("1A 4B"), "/set ties nearest", "2", "2"))
 
 

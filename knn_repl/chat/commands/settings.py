@@ -1,5 +1,7 @@
 """/features, /k, /set and /weight."""
 
+import re
+
 from knn_repl.analysis.model import train
 from knn_repl.analysis.query import largest_k
 from knn_repl.chat.arguments import Arguments, listed_names, whole_number
@@ -52,8 +54,9 @@ def features(chat: Context, arguments: Arguments) -> Replies:
         caption = _("/features A B chooses, by name or number.")
         yield Table("features", caption, ["#", Term("column"), Term("part")], rows)
         return
-    one_name = position(arguments.path(), columns) is not None
-    names = listed_names([arguments.path()] if one_name else arguments.words, columns)
+    whole = re.sub(r"^(\d+) (?:to|-) (\d+)$", r"\1-\2", arguments.path())
+    one_part = whole != arguments.path() or position(whole, columns) is not None
+    names = listed_names([whole] if one_part else arguments.words, columns)
     if not names:
         raise arguments.misuse(arguments.words[0])
     dataset = state.dataset.with_features(columns_named(names, columns))
@@ -131,6 +134,7 @@ def _is_now(name: str, value: object) -> str:
 
 def _change(chat: Context, name: str, typed: str) -> Replies:
     power = parse_number(typed) if name == "metric" else None
+    word = re.sub("[-_]", "", typed)  # books write min-max and z-score
     if name == "seed":
         chat.seed = whole_number(typed, "seed", 0, 2**32 - 1)
         chat.loaded = chat.loaded and chat.loaded._replace(seed=chat.seed)
@@ -139,8 +143,8 @@ def _change(chat: Context, name: str, typed: str) -> Replies:
         chat.language = typed
         use_language(typed)
         yield Note(_is_now(name, typed))
-    elif typed in CHOICES.get(name, ()) or (power and power >= 1):
-        yield from _change_rule(chat, name, power or typed)
+    elif word in CHOICES.get(name, ()) or (power and power >= 1):
+        yield from _change_rule(chat, name, power or word)
     else:
         message = _("{name} must be {choices}, not '{text}'.")
         raise Refusal(message.format(name=name, choices=_choices(name), text=clipped(typed, 20)))
