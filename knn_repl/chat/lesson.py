@@ -44,13 +44,15 @@ class RunningLesson(NamedTuple):
             return Question(Term("Press Enter"))
         if self.takes_queries:
             question, state = next_question(self.chat), self.chat.state
-            hint = _("Your turn: type a query or a command. /hint helps.")
+            hint = _("Your turn: type a query or a command. Enter shows the task again.")
             return question if state.answers or state.waiting else question._replace(hint=(hint,))
         if player.awaits == "load":
             hint = _("Type the path of your file, or /skip to use a sample.")
-        else:
-            hint = _("Type: {line}").format(line=player.lines[0][1])
-        return Question(Term("type"), hint=(hint,))
+            return Question(Term("type"), hint=(hint,))
+        line = player.lines[0][1]
+        is_k = line.isdecimal() and player.situation.snapshot.state.waiting
+        hints = (_("Now give k."),) if is_k else ()
+        return Question(Term("type"), hint=(*hints, _("Type: {line}").format(line=line)))
 
     @property
     def takes_queries(self) -> bool:
@@ -77,6 +79,8 @@ class RunningLesson(NamedTuple):
                 yield from self.make(player.attempt(snapshot_of(chat), replies), own_work=True)
             else:
                 yield from replies
+        elif player.answer and found == ("why", "") and not (chat.loaded and chat.loaded.last):
+            yield from self.hint(chat)  # there is no vote to explain, so it is the question
         elif found or chat.loading:
             yield from chat.carry_out(line)
         else:

@@ -114,10 +114,11 @@ def test_every_question_has_a_hint_a_reason_and_slips_that_are_wrong(name):
 def test_a_wrong_answer_is_told_its_mistake_and_costs_the_point(chat):
     say(chat, "/lesson 1", "", "apple", "")
     assert "squared distance" in say(chat, "10").text
-    assert "/hint" in say(chat, "7").text
+    assert "Hint 1 of 1" in say(chat, "7").text, "an unknown mistake gets a hint"
+    assert "/skip" in say(chat, "7").text
     assert "Answer with a number" in refusal(chat, "far")
-    assert [say(chat, "/hint").text[:7] for _ in range(2)] == ["Hint 1 ", "No more"]
-    assert "distance to row B" in flat(say(chat, ""))
+    assert say(chat, "why").text == say(chat, "/hint").text
+    assert "distance to row S" in flat(say(chat, ""))
     assert say(chat, "sqrt(10)").text.startswith("Right.")
     assert say(chat, "/lesson stop").data["score"]["right"] == 1
 

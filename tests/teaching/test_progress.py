@@ -18,11 +18,12 @@ def listed(name):
 
 
 def test_progress_resumes_and_shows_in_the_list():
-    say(at_terminal(), "/lesson 1", "", "lemon", "apple", "", "3.16", "A B C")
+    say(at_terminal(), "/lesson 1", "", "lemon", "apple", "", "3.16", "R S T")
     assert listed("nearest") == "at step 5"
     assert "Step 5 of" in say(again := at_terminal(), "/lesson 1").text
     assert final_score(again)["right"] == 5
     assert listed("nearest") == "done 5/7"
+    assert "type /lesson 2" in say(at_terminal(), "/lesson").text
     assert "Step 1 of" in say(at_terminal(), "/lesson 1").text
 
 

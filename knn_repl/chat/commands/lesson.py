@@ -118,7 +118,12 @@ def _list(chat: Context) -> Replies:
         )
     headers = ["#", Term("name"), Term("lesson"), Term("progress") if runs else ""]
     yield Table("lessons", "", headers, rows)
-    yield Note(_("/lesson 1 starts the first. Each takes five to ten minutes."))
+    done = {run["lesson"] for run in runs if run["finished"]}
+    to_do = [number for number, name in enumerate(built_in_lessons(), 1) if name not in done]
+    if runs and to_do:
+        yield Note(_("To go on, type /lesson {n}.").format(n=to_do[0]))
+    else:
+        yield Note(_("/lesson 1 starts the first. Each takes five to ten minutes."))
 
 
 def _status(lesson: Lesson, runs: list[Record]) -> str:

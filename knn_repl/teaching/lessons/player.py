@@ -82,6 +82,9 @@ class Player(NamedTuple):
         if right:
             return self._scored()._close(opening=[Note(_("Right."))])
         replies: list[Reply] = [Note(sentences(_("Not quite."), message))]
+        if not message and self.lesson.format > 1 and self.hints_given < len(self.step.hints):
+            player, hint = self._missed().hint()
+            return player, [*replies, *hint]
         if self.misses or not message:
             replies.append(Tip(_("Try again. /hint helps, and /skip shows the answer.")))
         return self._missed(), replies
@@ -185,9 +188,10 @@ class Player(NamedTuple):
         player = self._replace(answer=None, lines=(), awaits="pause" if self.step.pause else "")
         if player.awaits:
             return player._replace(screen=(*shown, *after)), [*shown, *opening, *after]
-        return player._play_on([*shown, *opening, *after], [*shown, *after])
+        figures = [] if self.answer else shown  # which the next step may ask about
+        return player._play_on([*shown, *opening, *after], figures)
 
-    def _play_on(self, replies: list[Reply], screen: list[Reply]) -> Move:
+    def _play_on(self, replies: list[Reply], screen: Sequence[Reply]) -> Move:
         """Play up to the next step that needs the student."""
         player, more = self._replace(awaits=""), list[Reply]()
         while not player.awaits and player.number < len(self.lesson.steps):

@@ -77,6 +77,7 @@ class Lesson(NamedTuple):
     """A lesson, as written. The texts of a built-in one are Terms, so they are translated."""
 
     path: Path
+    format: int
     title: str
     data: str
     about: str  # introduces the data
@@ -125,6 +126,7 @@ def read_lesson(path: Path) -> Lesson:
     text = Term if path.parent == BUILT_IN else str
     return Lesson(
         path,
+        given.get("format", 1),
         _paragraph(given["title"], text),
         given["data"],
         _paragraph(given.get("about", ""), text),
