@@ -79,8 +79,6 @@ class RunningLesson(NamedTuple):
                 yield from self.make(player.attempt(snapshot_of(chat), replies), own_work=True)
             else:
                 yield from replies
-        elif player.answer and found == ("why", "") and not (chat.loaded and chat.loaded.last):
-            yield from self.hint(chat)  # there is no vote to explain, so it is the question
         elif found or chat.loading:
             yield from chat.carry_out(line)
         else:
@@ -97,6 +95,11 @@ class RunningLesson(NamedTuple):
     def stop(self, chat: Context) -> Replies:
         """The score so far."""
         yield self.player.score
+
+    def back(self, chat: Context) -> Replies:
+        """Show the step before, to be read again."""
+        yield from self.player.screen_before
+        yield Tip(_("/lesson again shows the step that you are at."))
 
     def again(self) -> Replies:
         """Show the step again, with the lesson's own data and settings."""

@@ -120,6 +120,8 @@ def test_a_wrong_answer_is_told_its_mistake_and_costs_the_point(chat):
     assert say(chat, "why").text == say(chat, "/hint").text
     assert "distance to row S" in flat(say(chat, ""))
     assert say(chat, "sqrt(10)").text.startswith("Right.")
+    assert "Step 4 of" in say(chat, "back").text
+    assert "Step 5 of" in say(chat, "/lesson again").text
     assert say(chat, "/lesson stop").data["score"]["right"] == 1
 
 

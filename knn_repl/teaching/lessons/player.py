@@ -51,7 +51,8 @@ class Player(NamedTuple):
     hints_given: int = 0
     right: int = 0
     moves: tuple[str, ...] = ()  # all so far, from which a lesson is resumed
-    screen: tuple[Reply, ...] = ()  # what was shown since the step before
+    screen: Sequence[Reply] = ()  # what the step has shown
+    screen_before: Sequence[Reply] = ()  # and the step before it
 
     @property
     def step(self) -> Step:
@@ -80,7 +81,7 @@ class Player(NamedTuple):
         assert self.answer
         right, message = self.answer.judge(text)
         if right:
-            return self._scored()._close(opening=[Note(_("Right."))])
+            return self._scored()._close([Note(_("Right."))])
         replies: list[Reply] = [Note(sentences(_("Not quite."), message))]
         if not message and self.lesson.format > 1 and self.hints_given < len(self.step.hints):
             player, hint = self._missed().hint()
@@ -115,13 +116,13 @@ class Player(NamedTuple):
         if not _all_hold(self.step.goal, tried):
             return self, [*replies, *self._remarks(tried)]
         solved = self._solution()[0].knowing(result=tried.facts["result"], now=snapshot.summary)
-        return self._scored()._replace(situation=solved)._close(replies, [Note(_("Right."))])
+        return self._scored()._replace(situation=solved)._close([*replies, Note(_("Right."))])
 
     def skip(self) -> Move:
         """Give the answer, or type the lines for the student, and go on."""
         player = self._moved(SKIP)
         if self.awaits == "pause":
-            return player._play_on([], [])
+            return player._play_on()
         if self.answer:
             answer = _("The answer is {answer}.").format(answer=self.answer.typed)
             return player._close([Note(answer)])
@@ -181,19 +182,19 @@ class Player(NamedTuple):
         fitting = [wrong.say for wrong in self.step.wrong if _all_hold(wrong.when, tried)]
         return list(map(Note, tried.texts(fitting[:1])))
 
-    def _close(self, shown: Sequence[Reply] = (), opening: Sequence[Reply] = ()) -> Move:
-        """End the step. `opening` comes before its last words, but is not shown again."""
+    def _close(self, shown: Sequence[Reply] = ()) -> Move:
+        """End the step with these replies and its last words."""
         with self._blaming_the_step():
-            after = list(map(Note, self.situation.texts(self.step.after)))
-        player = self._replace(answer=None, lines=(), awaits="pause" if self.step.pause else "")
-        if player.awaits:
-            return player._replace(screen=(*shown, *after)), [*shown, *opening, *after]
-        figures = [] if self.answer else shown  # which the next step may ask about
-        return player._play_on([*shown, *opening, *after], figures)
+            replies = [*shown, *map(Note, self.situation.texts(self.step.after))]
+        player = self._replace(answer=None, lines=(), screen=[*self.screen, *replies])
+        if self.step.pause:
+            return player._replace(awaits="pause"), replies
+        player, more = player._play_on(figures=() if self.answer else shown)
+        return player, [*replies, *more]
 
-    def _play_on(self, replies: list[Reply], screen: Sequence[Reply]) -> Move:
-        """Play up to the next step that needs the student."""
-        player, more = self._replace(awaits=""), list[Reply]()
+    def _play_on(self, figures: Sequence[Reply] = ()) -> Move:
+        """Play up to the next step that needs the student. It may ask about the figures."""
+        player, more = self._replace(awaits="", screen_before=self.screen), list[Reply]()
         while not player.awaits and player.number < len(self.lesson.steps):
             player = player._replace(number=player.number + 1, misses=0, hints_given=0)
             with player._blaming_the_step():
@@ -202,7 +203,7 @@ class Player(NamedTuple):
         if not player.awaits:
             with player._blaming_the_step():
                 more += [player.score, *_what_next(self.lesson)]
-        return player._replace(screen=(*screen, *more)), [*replies, *more]
+        return player._replace(screen=[*figures, *more]), more
 
     def _open(self) -> Move:
         """Prepare the step, say its text, and show what it shows."""
@@ -244,7 +245,7 @@ def begin(lesson: Lesson, name: str, typist: Typist) -> Move:
             raise Refusal(message.format(data=lesson.data))
     except Refusal as refusal:
         raise Refusal(f"{lesson.path.name}, data: {refusal}") from None
-    return Player(lesson, name, situation)._play_on([], [])
+    return Player(lesson, name, situation)._play_on()
 
 
 def _all_hold(claims: Sequence[str], situation: Situation) -> bool:
