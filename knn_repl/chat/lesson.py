@@ -79,6 +79,8 @@ class RunningLesson(NamedTuple):
                 yield from self.make(player.attempt(snapshot_of(chat), replies), own_work=True)
             else:
                 yield from replies
+        elif player.answer and found == ("why", "") and not (chat.loaded and chat.loaded.last):
+            yield from self.hint(chat)  # there is no vote to explain, so help with the question
         elif found or chat.loading:
             yield from chat.carry_out(line)
         else:

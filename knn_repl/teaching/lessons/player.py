@@ -185,7 +185,7 @@ class Player(NamedTuple):
     def _close(self, shown: Sequence[Reply] = ()) -> Move:
         """End the step with these replies and its last words."""
         with self._blaming_the_step():
-            replies = [*shown, *map(Note, self.situation.texts(self.step.after))]
+            replies: list[Reply] = [*shown, *map(Note, self.situation.texts(self.step.after))]
         player = self._replace(answer=None, lines=(), screen=[*self.screen, *replies])
         if self.step.pause:
             return player._replace(awaits="pause"), replies
