@@ -307,3 +307,17 @@ def test_one_homework_shows_and_marks_alike_in_another_language(chat, monkeypatc
         shown.append(say(chat, own_words).text.partition(str(Path.cwd()))[0])
     assert set(re.findall("[a-z]{3,}", " ".join(shown))) == {"week", "answers", "json", "max"}
     assert marks("out/homework.json .")["students"][0]["points"] == len(keys["1"])
+
+
+def test_answers_that_agree_by_chance_are_not_called_copies():
+    keys = assign("30", 'seed=1\n[[question]]\nskill="vote"\nask="class"\ncount=3\n')
+    for student, key in keys.items():
+        sit(student, key if int(student) % 2 else ["cat", "dog", "fox"])
+    Path("week.toml").unlink()
+    assert marks("out/homework.json .")["problems"] == []
+
+
+def test_a_gradebook_can_be_written_before_anybody_has_handed_in():
+    assign(write("id\nann\n", "roster.csv"))
+    assert marks("out/homework.json out to=marks.csv")["unnamed"] == 1
+    assert stored("marks.csv").strip().endswith("student,q1,q2,q3,q4,q5,total,status")

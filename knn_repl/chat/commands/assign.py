@@ -103,7 +103,7 @@ def mark(chat: Context, arguments: Arguments) -> Replies:
     marks, roster = marking.mark(homework, right_options, found, roster, chat.report)
     yield marks
     if gradebook:
-        write_atomically(gradebook, marking.gradebook(marks, roster))
+        write_atomically(gradebook, marking.gradebook(marks, roster, len(homework.points)))
         yield Note(_("Wrote {name}.").format(name=name))
     else:
         yield Tip(_("Add to=marks.csv for a gradebook with every student's marks."))

@@ -76,7 +76,7 @@ class Entrance(NamedTuple):
             raise Refusal(message.format(id=clipped(student)))
         paper = self.homework.paper(student)
         name, hand_in = _saved_answers(chat, self.homework, student)
-        sitting = Sitting(self.homework, paper, hand_in, name, chat.files.destination(name, True))
+        sitting = Sitting(self.homework, paper, hand_in, chat.files.destination(name, force=True))
         yield Heading(self.homework.title)
         yield Tip(_("/skip leaves a question for later, and back returns to the one before."))
         yield from sitting.go_on(chat)
@@ -100,8 +100,7 @@ class Sitting(NamedTuple):
     homework: Homework
     paper: Paper
     hand_in: HandIn
-    name: str  # of the answers file
-    path: Path
+    path: Path  # of the answers file
     number: int = 0  # of the waiting question; 0 at the list of answers
 
     @property
@@ -121,10 +120,10 @@ class Sitting(NamedTuple):
             yield from chat.carry_out(line)
         elif not self.number:
             yield from self._review(chat, text)
+        elif not text and self._given(self.number):
+            yield from self.go_on(chat)
         elif not text:
-            yield from (
-                self.go_on(chat) if self._given(self.number) else self.go_to(chat, self.number)
-            )
+            yield from self.go_to(chat, self.number)
         elif len(text) > LONGEST:
             message = _("That line is over {n:,} characters. Type a shorter one.")
             raise Refusal(message.format(n=LONGEST))
@@ -132,7 +131,7 @@ class Sitting(NamedTuple):
             portable = self.paper[self.number - 1][1].portable(text)
             saved = self._replace(hand_in=self.hand_in.with_answer(self.number, portable))
             write_atomically(self.path, saved.hand_in.content())
-            yield Note(_("Saved in {name}.").format(name=self.name))
+            yield Note(_("Saved in {name}.").format(name=self.path.name))
             yield from saved.go_on(chat)
 
     def go_to(self, chat: Context, number: int) -> Replies:
@@ -177,7 +176,7 @@ class Sitting(NamedTuple):
         )
         done = sum(bool(self._given(n + 1)) for n in range(len(self.paper)))
         message = _("You have answered {n} of {total}. Hand in {name}.")
-        yield Note(message.format(n=done, total=len(self.paper), name=self.name))
+        yield Note(message.format(n=done, total=len(self.paper), name=self.path.name))
 
     def leave(self, chat: Context) -> Replies:
         """The same is said at /quit and Ctrl-D."""

@@ -1,7 +1,8 @@
 """Mark hand-ins against the teacher's own copy of the questions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from knn_repl.core.arrays import Progress, no_progress
@@ -10,10 +11,10 @@ from knn_repl.datasets.writing import as_csv
 from knn_repl.language import Term, _, own_text
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Record
-from knn_repl.teaching.answers import Answer, Judgement
 from knn_repl.teaching.homework.hand_ins import HandIn
 from knn_repl.teaching.homework.papers import Homework, Paper
 from knn_repl.teaching.homework.roster import Roster, roster_of
+from knn_repl.teaching.questions import choice
 from knn_repl.wording import clipped, format_number
 
 MARKED, MISSING = Term("marked"), Term("missing")
@@ -21,7 +22,7 @@ INCOMPLETE, DOUBLED = Term("incomplete"), Term("doubled")
 UNREADABLE, OTHER_HOMEWORK = Term("unreadable"), Term("another homework")
 STRANGER, SUPERSEDED = Term("not on the roster"), Term("superseded")
 SAME_ANSWERS = Term("same answers")
-FEWEST_ALIKE = 3  # worked answers that two hand-ins must share before that is reported
+FEWEST_ALIKE = 3  # answers that two hand-ins must share before that is reported
 Found = tuple[str, HandIn]
 
 
@@ -35,6 +36,15 @@ class Marks(NamedTuple):
     skills: list[Record]  # `skill`, `asked`, `right`, `slip`, `slips`; the most missed first
 
 
+class Response(NamedTuple):
+    """What one student typed for one question, and how it was judged."""
+
+    skill: str
+    typed: str
+    right: bool
+    slip: str
+
+
 def mark(
     homework: Homework,
     right_options: Mapping[str, str],
@@ -45,40 +55,21 @@ def mark(
     """Mark each student's latest hand-in. The roster that comes back has a row for each mark."""
     by_code, problems = _sorted_out(homework, files)
     roster = roster or _known_students(homework, by_code)
-    students, judged = [], {}
+    unnamed = set(homework.papers) - set(by_code) - set(map(homework.code, roster.ids))
+    students, responses = {}, {}
     for student in roster.ids:
-        found = by_code.pop(homework.code(student), [])
-        marks, status, name = [0.0] * len(homework.points), MISSING, None
-        if found:
+        if found := by_code.pop(homework.code(student), []):
             *older, (name, hand_in) = found
-            paper = homework.paper(student, right_options)
-            typed = [hand_in.answers.get(str(n), "") for n in range(1, len(paper) + 1)]
-            verdicts = [
-                _judge(answer, text) for (_e, answer), text in zip(paper, typed, strict=True)
-            ]
-            marks = [p * v.right for p, v in zip(homework.points, verdicts, strict=True)]
-            status = DOUBLED if older else MARKED if all(typed) else INCOMPLETE
+            responses[student] = list(_judged(homework.paper(student, right_options), hand_in))
             problems += [_problem(old, SUPERSEDED, student, name) for old, _hand_in in older]
-            judged[student] = Judged(name, paper, typed, verdicts)
-        total = {"points": round(sum(marks), 9), "out_of": round(sum(homework.points), 9)}
-        students.append(
-            {"student": student, **total, "status": status, "marks": marks, "file": name}
-        )
+        students[student] = _result(student, found, responses.get(student, []), homework.points)
         progress(len(students) / len(roster.ids))
-    for found in by_code.values():
-        problems += [_problem(name, STRANGER, hand_in.student) for name, hand_in in found]
-    unnamed = len(set(homework.papers) - set(map(homework.code, roster.ids)) - set(by_code))
-    problems += _copies(judged)
-    return Marks(homework.title, students, unnamed, problems, _skills(judged.values())), roster
-
-
-class Judged(NamedTuple):
-    """One student's paper, with what was typed and how it was judged."""
-
-    file: str
-    paper: Paper
-    typed: list[str]
-    verdicts: list[Judgement]
+    for name, hand_in in chain(*by_code.values()):
+        problems.append(_problem(name, STRANGER, hand_in.student))
+    for student, source in _copies(responses):
+        problems.append(_problem(students[student]["file"], SAME_ANSWERS, student, source))
+    skills = _skills(chain(*responses.values()))
+    return Marks(homework.title, list(students.values()), len(unnamed), problems, skills), roster
 
 
 def matched(roster: Roster, homework: Homework) -> Roster:
@@ -92,13 +83,16 @@ def matched(roster: Roster, homework: Homework) -> Roster:
     return roster._replace(id_column=best)
 
 
-def gradebook(marks: Marks, roster: Roster) -> bytes:
+def gradebook(marks: Marks, roster: Roster, questions: int) -> bytes:
     """A CSV file: the roster's own columns, a mark for each question, the total and the status."""
-    numbers = [[*student["marks"], student["points"]] for student in marks.students]
-    columns = [list(map(format_number, column)) for column in zip(*numbers, strict=True)]
-    statuses = [str(own_text(student["status"])) for student in marks.students]
-    headers = [*map(own_text, roster.headers), *(f"q{n}" for n in range(1, len(columns)))]
-    return as_csv([*map(str, headers), "total", "status"], [*roster.columns, *columns, statuses])
+    rows = [[*map(format_number, [*s["marks"], s["points"]]), s["status"]] for s in marks.students]
+    headers = [*(f"q{n + 1}" for n in range(questions)), "total", "status"]
+    columns = [_in_english(row[n] for row in rows) for n in range(len(headers))]
+    return as_csv(_in_english([*roster.headers, *headers]), [*roster.columns, *columns])
+
+
+def _in_english(cells: Iterable[str]) -> list[str]:
+    return [str(own_text(cell)) for cell in cells]
 
 
 def _sorted_out(
@@ -128,51 +122,59 @@ def _known_students(homework: Homework, by_code: Mapping[str, list[Found]]) -> R
     return roster_of(sorted((found[-1][1].student for found in by_code.values()), key=fold))
 
 
-def _judge(answer: Answer, text: str) -> Judgement:
-    try:
-        return answer.judge(text)
-    except Refusal:  # no answer, or one that is rounded too far
-        return Judgement(False)
+def _judged(paper: Paper, hand_in: HandIn) -> Iterator[Response]:
+    for number, (exercise, answer) in enumerate(paper, 1):
+        typed = hand_in.answers.get(str(number), "")
+        try:
+            yield Response(exercise.skill, typed, *answer.judge(typed))
+        except Refusal:  # no answer, or one that is rounded too far
+            yield Response(exercise.skill, typed, False, "")
 
 
-def _copies(judged: Mapping[str, Judged]) -> list[Record]:
-    """Hand-ins whose answers are those of another student, on whose paper they score better."""
-    alike = defaultdict(list)
-    for student, (_file, paper, typed, verdicts) in judged.items():
-        worked = [n for n, (exercise, _answer) in enumerate(paper) if not exercise.options]
-        if sum(bool(typed[n]) for n in worked) >= FEWEST_ALIKE:
-            score = sum(verdicts[n].right for n in worked)
-            alike[tuple(typed[n] for n in worked)].append((score, student))
-    return [
-        _problem(judged[student].file, SAME_ANSWERS, student, max(group)[1])
-        for group in alike.values()
-        for score, student in group
-        if score < max(group)[0]
-    ]
+def _result(student: str, found: list[Found], given: list[Response], points: list[float]) -> Record:
+    marks, status = [0.0] * len(points), MISSING
+    if found:
+        marks = [worth * response.right for worth, response in zip(points, given, strict=True)]
+        status = DOUBLED if found[1:] else MARKED if all(r.typed for r in given) else INCOMPLETE
+    return {
+        "student": student,
+        "points": round(sum(marks), 9),
+        "out_of": round(sum(points), 9),
+        "status": status,
+        "marks": marks,
+        "file": found[-1][0] if found else None,
+    }
 
 
-def _skills(judged: Iterable[Judged]) -> list[Record]:
+def _copies(responses: Mapping[str, list[Response]]) -> Iterator[tuple[str, str]]:
+    """Each student with the answers of another, on whose paper they score better; and that other.
+
+    Answers such as `cat` agree by chance, so one of them must be one that nobody else gave.
+    """
+    alike, givers = defaultdict(list), Counter[tuple[int, str]]()
+    for student, given in responses.items():
+        worked = {n: r for n, r in enumerate(given) if r.typed and r.skill != choice.SKILL}
+        answers = tuple((n, response.typed) for n, response in worked.items())
+        alike[answers].append((sum(response.right for response in worked.values()), student))
+        givers.update(answers)
+    for answers, group in alike.items():
+        if len(answers) >= FEWEST_ALIKE and any(givers[one] == len(group) for one in answers):
+            best, source = max(group)
+            yield from ((student, source) for score, student in group if score < best)
+
+
+def _skills(responses: Iterable[Response]) -> list[Record]:
     by_skill = defaultdict(list)
-    for _file, paper, _typed, verdicts in judged:
-        for (exercise, _answer), verdict in zip(paper, verdicts, strict=True):
-            by_skill[exercise.skill].append(verdict)
+    for response in responses:
+        by_skill[response.skill].append(response)
     skills = []
-    for skill, verdicts in by_skill.items():
-        slips = Counter(verdict.message for verdict in verdicts if verdict.message)
+    for skill, own in by_skill.items():
+        slips = Counter(response.slip for response in own if response.slip)
         slip, count = (slips.most_common(1) or [("", 0)])[0]
-        right = sum(verdict.right for verdict in verdicts)
-        skills.append(
-            {"skill": skill, "asked": len(verdicts), "right": right, "slip": slip, "slips": count}
-        )
+        counts = {"asked": len(own), "right": sum(response.right for response in own)}
+        skills.append({"skill": skill, **counts, "slip": slip, "slips": count})
     return sorted(skills, key=lambda record: record["right"] / record["asked"])
 
 
-def _problem(
-    file: str, problem: Term, student: str | None = None, other: str | None = None
-) -> Record:
-    return {
-        "file": file,
-        "problem": problem,
-        "student": student and clipped(student),
-        "other": other,
-    }
+def _problem(file: str, problem: Term, student: str = "", other: str = "") -> Record:
+    return {"file": file, "problem": problem, "student": clipped(student), "other": other}
