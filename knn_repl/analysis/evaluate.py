@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_repl.analysis.cautions import Method
-from knn_repl.analysis.model import Model, unusual_weights
+from knn_repl.analysis.model import AnyModel, unusual_weights
 from knn_repl.analysis.splitting import Split
 from knn_repl.core import TIE, Classifier, Regressor, evaluation
 from knn_repl.core.arrays import Floats, Ints, Progress, no_progress
@@ -159,13 +159,13 @@ Outcome = ClassOutcome | NumberOutcome
 
 
 def evaluate(
-    model: Model, split: Split, k: int, progress: Progress = no_progress
+    model: AnyModel, split: Split, k: int, progress: Progress = no_progress
 ) -> Evaluation | RegressionReport:
     """Test a model that was trained on the split's dataset."""
     return run_test(model, split, k, progress).report()
 
 
-def run_test(model: Model, split: Split, k: int, progress: Progress = no_progress) -> Outcome:
+def run_test(model: AnyModel, split: Split, k: int, progress: Progress = no_progress) -> Outcome:
     """Like evaluate, but with the answer for each row."""
     model = split.without_reserved(model)
     if isinstance(model, Regressor):
@@ -179,7 +179,7 @@ def answers_on(outcome: Outcome, line: int) -> list[str | float | None]:
     return [outcome.answer(place) for place in places if outcome.split.plan.queries is None]
 
 
-def settings_of(dataset: Dataset, model: Model) -> Record:
+def settings_of(dataset: Dataset, model: AnyModel) -> Record:
     """The model's rules, the weights that are not 1, and whether any missing value was filled."""
     filled = model.rules.missing == "fill" and bool(np.isnan(model.given.min()))
     return {**model.rules._asdict(), "weights": unusual_weights(dataset, model), "filled": filled}

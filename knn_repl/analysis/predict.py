@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_repl.analysis.cautions import count_filled
-from knn_repl.analysis.model import Model
+from knn_repl.analysis.model import AnyModel
 from knn_repl.core import TIE, Regressor, splits
 from knn_repl.core.arrays import Ints, Progress, no_progress
 from knn_repl.datasets.new_rows import NewRows
@@ -40,7 +40,7 @@ class Predictions(NamedTuple):
         return self.tallies[int(self.tally_of[row])] if self.tally_of[row] >= 0 else {}
 
 
-def predict(model: Model, new: NewRows, k: int, progress: Progress = no_progress) -> Predictions:
+def predict(model: AnyModel, new: NewRows, k: int, progress: Progress = no_progress) -> Predictions:
     """Classify the rows, or estimate their values."""
     total, failed, tied = len(new.queries), len(new.problems), None
     usable = splits.others(np.array(list(new.problems), int), total)

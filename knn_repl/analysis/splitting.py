@@ -8,7 +8,7 @@ import numpy as np
 
 from knn_repl.analysis import cautions
 from knn_repl.analysis.cautions import SEEN_BEFORE, Method
-from knn_repl.analysis.model import Model
+from knn_repl.analysis.model import AnyModel
 from knn_repl.core import evaluation, splits
 from knn_repl.core.arrays import Floats, Ints
 from knn_repl.datasets.dataset import Dataset
@@ -38,7 +38,7 @@ class Split(NamedTuple):
         """The method as JSON names it, in every language: `leave-one-out`."""
         return cautions.method_sentence(self.method).removeprefix("Tested on ").removesuffix(".")
 
-    def without_reserved(self, model: Model) -> Model:
+    def without_reserved(self, model: AnyModel) -> AnyModel:
         """The model that the plan is about."""
         if not len(self.reserved):
             return model

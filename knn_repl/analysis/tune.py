@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from knn_repl.analysis.cautions import Method
 from knn_repl.analysis.evaluate import evaluate, settings_of
-from knn_repl.analysis.model import Model
+from knn_repl.analysis.model import AnyModel
 from knn_repl.analysis.splitting import Split
 from knn_repl.core import Regressor, evaluation, splits
 from knn_repl.core.arrays import Progress, no_progress, part_of
@@ -55,13 +55,13 @@ def usual_ks(split: Split) -> range:
     return range(1, min(USUAL_LAST_K, split.method["trained"]) + 1)
 
 
-def measure_of(model: Model) -> str:
+def measure_of(model: AnyModel) -> str:
     """The figure by which a model is judged."""
     return "rmse" if isinstance(model, Regressor) else "accuracy"
 
 
 def tune(
-    model: Model, split: Split, ks: range | None = None, progress: Progress = no_progress
+    model: AnyModel, split: Split, ks: range | None = None, progress: Progress = no_progress
 ) -> Tuning:
     """Each k's score on the tested rows, beside its score on the training rows."""
     model, plan, ks = split.without_reserved(model), split.plan, ks or usual_ks(split)
@@ -78,7 +78,7 @@ def tune(
 
 
 def rank_settings(
-    model: Model, split: Split, ks: range | None = None, progress: Progress = no_progress
+    model: AnyModel, split: Split, ks: range | None = None, progress: Progress = no_progress
 ) -> list[Candidate]:
     """Every scale, metric and voting, best first. Among equals the model's own come first."""
     model, ks = split.without_reserved(model), ks or usual_ks(split)
@@ -105,7 +105,9 @@ def rank_settings(
     return sorted(ranking, key=rank)
 
 
-def final_test(model: Model, split: Split, k: int, progress: Progress = no_progress) -> FinalTest:
+def final_test(
+    model: AnyModel, split: Split, k: int, progress: Progress = no_progress
+) -> FinalTest:
     """Test once on the rows that the split reserved."""
     if not len(split.reserved):
         raise ValueError("the split has reserved no rows; make it with reserve=")
@@ -118,7 +120,7 @@ def final_test(model: Model, split: Split, k: int, progress: Progress = no_progr
 
 
 def _scores(
-    model: Model, plan: evaluation.Plan, ks: range, votings: list[str], progress: Progress
+    model: AnyModel, plan: evaluation.Plan, ks: range, votings: list[str], progress: Progress
 ) -> Iterator[tuple[list[Record], int]]:
     """For each voting, the figures of each k, and the best k. They all share one search."""
     if isinstance(model, Regressor):

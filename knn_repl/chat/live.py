@@ -3,7 +3,6 @@
 import numpy as np
 
 from knn_repl.analysis.query import Query, largest_k, neighbourhood
-from knn_repl.analysis.steps import round_step
 from knn_repl.analysis.verdict import Estimate, Verdict, conclude
 from knn_repl.chat.context import Context
 from knn_repl.core.arrays import Floats
@@ -11,6 +10,7 @@ from knn_repl.core.missing import typical_values
 from knn_repl.core.rules import CHOICES
 from knn_repl.plots import characters
 from knn_repl.plots.data_scenes import Subject, regions
+from knn_repl.plots.scene import round_step
 from knn_repl.replies import Line
 
 

@@ -11,12 +11,14 @@ from knn_repl.language import _
 from knn_repl.refusal import Refusal, suggest
 from knn_repl.wording import clipped
 
+LONG_NAMES = {"cross-validation": "cv", "folds": "cv", "leave-one-out": "loo"}
+
 
 def read_split(chat: Context, arguments: Arguments) -> splitting.Split:
     """The split that the words and test= name; with neither, 10-fold cross-validation."""
     dataset, seed = chat.state.dataset, chat.state.seed
     name, *rest = arguments.words or ["cv"]
-    if (name := name.lower()) not in splitting.METHODS:
+    if (name := LONG_NAMES.get(name.lower(), name.lower())) not in splitting.METHODS:
         cause = _("There is no test method '{name}'.").format(name=clipped(name))
         raise suggest(cause, name, splitting.METHODS)
     rows, reserve = len(dataset.lines), 0

@@ -1,6 +1,7 @@
 """Fill the inside of a panel with ASCII characters, which are one cell wide in every terminal."""
 
 from collections import defaultdict
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from knn_repl.wording import fitted, width_of
 
 MARKERS = "oxvzsnuwcmek"
 FILLS, BAND_FILLS = ".-/:|\\~'_,`;", " .,-:;=+#"
-STAR, TIE_FILL, CURVE, OUTLINE = "*", "?", "-", "."
+STAR, TIE_FILL, CURVE, STEP, OUTLINE, NEIGHBOUR = "*?-|.@"
 MIXED = "%"  # a cell in which no group has the majority
 EMPTY = -2
 
@@ -49,17 +50,13 @@ def _markers(legend: list[str]) -> list[str]:
     return list(MARKERS)
 
 
-def as_neighbour(marker: str) -> str:
-    """The marker of a point that is one of the query's neighbours."""
-    return marker.upper() if marker.isalpha() else "@"
-
-
 class Cells:
     """Every cell's character and style, lowest row first. Later layers cover earlier ones."""
 
     def __init__(self, panel: Panel, groups: list[Look], columns: int, rows: int) -> None:
         self.panel, self.columns, self.rows = panel, columns, rows
-        self.looks = np.array([*groups, NO_GROUP], object)  # TIE is -1, so it picks the last
+        every = np.array([*groups, NO_GROUP], object)  # TIE is -1, so it picks the last
+        self.markers, self.marker_styles, self.fills, self.fill_styles = every.T
         self.text = np.full((rows, columns), " ", object)
         self.styles = np.full((rows, columns), "", object)
         self.taken = np.zeros((rows, columns), bool)  # by something that no name may cover
@@ -77,11 +74,14 @@ class Cells:
         """Regions, a fitted curve, or on a plot of a few named points the k-th distance."""
         panel = self.panel
         if (verdicts := panel.regions(self.columns, self.rows)) is not None:
-            self.text, self.styles = self.looks[verdicts, 2], self.looks[verdicts, 3]
+            self.text, self.styles = self.fills[verdicts], self.fill_styles[verdicts]
         elif panel.curve:
             xs = panel.x.centres(self.columns)
-            at = self._cells(xs, panel.curve(xs))
-            self.text[at], self.styles[at] = CURVE, "curve"
+            heights, columns = self._cells(xs, panel.curve(xs))
+            for column, (low, high) in enumerate(map(sorted, pairwise(heights)), 1):
+                self.text[low + 1 : high, column] = STEP
+            self.text[heights, columns] = CURVE
+            self.styles[self.text != " "] = "curve"
         elif panel.outline and panel.names:
             at = self._cells(*panel.outline)
             self.text[at], self.styles[at] = OUTLINE, "outline"
@@ -93,17 +93,18 @@ class Cells:
         self.taken = taken = major != EMPTY
         if panel.curve:  # among many points the curve would vanish, so it stays on top
             taken = taken & (bool(panel.names) | (self.text != CURVE))
-        self.text[taken] = self.looks[major[taken], 0]
+        self.text[taken] = self.markers[major[taken]]
         on_region = self.styles[taken] + ",on-region"
-        self.styles[taken] = on_region if panel.verdicts else self.looks[major[taken], 1]
+        self.styles[taken] = on_region if panel.verdicts else self.marker_styles[major[taken]]
         near = np.zeros_like(taken)
         near[rows[panel.neighbours], columns[panel.neighbours]] = True
-        self.text[near] = [as_neighbour(marker) for marker in self.looks[major[near], 0]]
+        markers = self.markers[major[near]]
+        self.text[near] = [own.upper() if own.isalpha() else NEIGHBOUR for own in markers]
         self.styles[near] = [f"{style},neighbour".lstrip(",") for style in self.styles[near]]
 
     def _majority(self, cells: Ints, groups: Ints) -> Ints:
         """The commonest group in each cell; TIE if there are several, EMPTY if none."""
-        count = len(self.looks)
+        count = len(self.markers)
         counts = np.bincount(cells * count + groups, minlength=self.text.size * count)
         counts = counts.reshape(self.rows, self.columns, count)
         most = counts.max(axis=2, keepdims=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby, zip_longest
+from string import ascii_uppercase
 
 import numpy as np
 
@@ -21,44 +22,44 @@ def draw(scene: Scene | Matrix, columns: int, lines: int) -> list[Line]:
         return list(_matrix(scene, columns))
     looks = cells.looks(scene)
     notes = [[("quiet", text)] for note in scene.notes for text in wrapped(note, columns)]
-    keys = _flow(_keys(scene, looks), columns)
+    longest_keys = _flow(_keys(scene, looks, {"A", cells.NEIGHBOUR, cells.MIXED}), columns)
     across = 1 if len(scene.panels) == 1 else max(1, min(3, columns // 39))
     tiers = [scene.panels[start : start + across] for start in range(0, len(scene.panels), across)]
-    height = max(10 if len(tiers) > 1 else 7, (lines - 1 - len(keys) - len(notes)) // len(tiers))
+    room = lines - 1 - len(longest_keys) - len(notes)
+    width, height = columns // across, max(10 if len(tiers) > 1 else 7, room // len(tiers))
     picture: list[Line] = [[("heading", fitted(scene.title, columns))]]
+    used: set[str] = set()
     for tier in tiers:
-        width = columns // across
-        drawn = [list(_panel(panel, looks, width - (across > 1), height)) for panel in tier]
+        drawn = [list(_panel(panel, looks, width - (across > 1), height, used)) for panel in tier]
         picture += [_side_by_side(parts, width) for parts in zip_longest(*drawn, fillvalue=[])]
-    return picture + keys + notes
+    return picture + _flow(_keys(scene, looks, used), columns) + notes
 
 
-def _keys(scene: Scene, looks: list[cells.Look]) -> Iterator[Line]:
-    """The items of the legend."""
+def _keys(scene: Scene, looks: list[cells.Look], used: set[str]) -> Iterator[Line]:
+    """The items of the legend. `used` holds the characters that stand in the panels."""
     first = scene.panels[0]
+    if scene.banded:
+        yield [("", fitted(scene.banded, 30) + ":")]
     for look, name in zip(looks, scene.legend, strict=True):
         fill = [("", " "), (look.fill_style, look.fill * 2)] if first.verdicts else []
-        text = "" if name == look.marker else " " + fitted(name, 24)
-        yield [
-            (look.style, look.marker),
-            *fill,
-            ("", text if fill or not scene.banded else ":" + text),
-        ]
+        colon = ":" if scene.banded and not fill else ""
+        text = "" if name == look.marker else f"{colon} {fitted(name, 24)}"
+        yield [(look.style, look.marker), *fill, ("", text)]
     if first.verdicts and not scene.banded:
         yield [("region-tie", cells.TIE_FILL * 2), ("", f" {TIED}")]
     if first.curve:
         yield [("curve", cells.CURVE * 2), ("", f" {ESTIMATE}")]
     if any(panel.star for panel in scene.panels):
         yield [("query", cells.STAR), ("", f" {scene.star_name}")]
-    several = len(looks) > 1 and not first.names  # names say who shares a cell
-    if len(first.neighbours):
-        markers = [look.marker for look in looks[:3]] + [cells.MIXED] * several
-        marked = "".join(dict.fromkeys(map(cells.as_neighbour, markers)))
-        yield [("neighbour", marked), ("", " " + _("neighbour"))]
+    if len(first.neighbours) and used & set(ascii_uppercase):
+        yield [("", _("capitals: neighbours"))]
+    if len(first.neighbours) and cells.NEIGHBOUR in used:
+        yield [("neighbour", cells.NEIGHBOUR), ("", " " + _("neighbour"))]
     if first.outline and first.names and not first.verdicts:
         yield [("outline", cells.OUTLINE * 2), ("", f" {KTH_DISTANCE}")]
-    if several:
-        yield [("", cells.MIXED + " " + (_("both") if first.joined else _("mixed")))]
+    if cells.MIXED in used:
+        mixed = _("several ranges") if scene.banded else _("several classes")
+        yield [("", f"{cells.MIXED} {_('both') if first.joined else mixed}")]
 
 
 def _flow(items: Iterator[Line], columns: int) -> list[Line]:
@@ -79,15 +80,11 @@ def _side_by_side(parts: tuple[Line, ...], width: int) -> Line:
     return before + parts[-1]
 
 
-def _panel(panel: Panel, looks: list[cells.Look], width: int, height: int) -> Iterator[Line]:
-    rows = height - AXIS_LINES
-    if panel.y.words and len(panel.y.words) <= rows:  # an odd number of rows for every word
-        each = min(3, rows // len(panel.y.words))
-        rows = len(panel.y.words) * (each - 1 + each % 2)
-    elif panel.names and panel.y.whole and 1 <= (units := panel.y.in_whole_units()).span <= rows:
-        panel, rows = panel._replace(y=units), rows - rows % round(units.span)
-    if panel.true_shape:
-        rows = _rows_for_true_shape(panel, width - 8, rows)
+def _panel(
+    panel: Panel, looks: list[cells.Look], width: int, height: int, used: set[str]
+) -> Iterator[Line]:
+    """The cells between their axes. Their characters are added to `used`."""
+    panel, rows = _fit_rows(panel, width - 8, height - AXIS_LINES)
     ticks = panel.y.ticks(rows if panel.y.words or panel.true_shape else max(3, rows // 2))
     labels = {
         int(panel.y.cells(np.array(at), rows)): fitted(text, width // 4)
@@ -99,6 +96,7 @@ def _panel(panel: Panel, looks: list[cells.Look], width: int, height: int) -> It
         drawn = min(columns, max(2, round(2 * rows * panel.x.span / panel.y.span)))
     wider = panel.x._replace(high=panel.x.low + panel.x.span * (columns / drawn))
     grid = cells.Cells(panel if drawn == columns else panel._replace(x=wider), looks, columns, rows)
+    used.update(grid.text.flat)
     yield [("", fitted(panel.y.title, width))]
     for row in reversed(range(rows)):
         label = labels.get(row, "")
@@ -113,12 +111,22 @@ def _panel(panel: Panel, looks: list[cells.Look], width: int, height: int) -> It
     yield from ([("", " " * margin + line)] for line in _x_axis(panel.x, ticks, drawn))
 
 
-def _rows_for_true_shape(panel: Panel, columns: int, rows: int) -> int:
-    """As many rows as fit. On squared paper, each unit gets the same whole number of them."""
-    unit = min(rows / panel.y.span, columns / 2 / panel.x.span)
-    if unit >= 1 and float(panel.y.span).is_integer():
-        unit = int(unit)
-    return max(3, round(unit * panel.y.span))
+def _fit_rows(panel: Panel, columns: int, rows: int) -> tuple[Panel, int]:
+    """Use as many of the rows as give each word, or each unit of a small plot, an equal part."""
+    y, true_shape = panel.y, panel.true_shape and not panel.verdicts  # regions fill the width
+    if y.words and len(y.words) <= rows:
+        rows = len(y.words) * (3 if rows >= 3 * len(y.words) else 1)
+    elif panel.names and y.whole and 1 <= y.in_whole_units().span <= rows:
+        y = y.in_whole_units()
+        rows -= rows % round(y.span)
+    if true_shape:
+        unit = min(rows / y.span, columns / 2 / panel.x.span)
+        unit = int(unit) if unit >= 1 and float(y.span).is_integer() else unit
+        rows = max(3, round(unit * y.span))
+    if y.whole and rows % (2 * y.span) == 0:  # else whole numbers would lie between two rows
+        half_row = y.span / rows / 2
+        y = y._replace(low=y.low - half_row, high=y.high - half_row)
+    return panel._replace(y=y, true_shape=true_shape), rows
 
 
 def _x_axis(axis: Axis, ticks: dict[float, str], columns: int) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from knn_repl.analysis.model import Model
+from knn_repl.analysis.model import AnyModel, unusual_weights
 from knn_repl.analysis.query import Neighbourhood
 from knn_repl.core import Average
 from knn_repl.core.arrays import Floats, Ints, Progress, no_progress, part_of, slices
@@ -28,7 +28,7 @@ class Subject(NamedTuple):
     """What is drawn: a dataset, its model, and perhaps a query with its neighbours."""
 
     dataset: Dataset
-    model: Model  # without the query's own row, if it has one
+    model: AnyModel  # without the query's own row, if it has one
     lines: Ints
     k: int
     near: Neighbourhood | None = None
@@ -52,8 +52,7 @@ def scatter(subject: Subject, features: list[int]) -> Scene:
     dataset = subject.dataset
     pairs = [list(pair) for pair in combinations(features, 2)] or [features]
     panels = [_panel(subject, pair) for pair in pairs]
-    banded = dataset.is_regression and len(features) > 1
-    notes = [_("The shades show {target}.").format(target=_target(dataset))] if banded else []
+    banded, notes = _target(dataset) if dataset.is_regression and len(features) > 1 else "", []
     if hidden := [name for n, name in enumerate(dataset.names) if n not in features]:
         message = _("Not drawn, but counted in distances: {features}.")
         if subject.near:
@@ -73,12 +72,12 @@ def regions(subject: Subject, features: list[int]) -> Scene:
     """The answer at every point, with the features that are not drawn held still."""
     dataset, scene, anchor = subject.dataset, scatter(subject, features), subject.anchor()
     answers, places = _answers(subject, features, anchor), groups_of(dataset).places
-    panel = scene.panels[0]._replace(true_shape=False)
+    panel = scene.panels[0]
     if dataset.is_regression and len(features) == 1:
         panel = panel._replace(curve=lambda xs: answers(xs, xs))
     else:
         panel = panel._replace(verdicts=lambda xs, ys: places(answers(xs, ys)))
-    notes = scene.notes[:1] if scene.banded else []
+    notes = []
     if held := [
         f"{feature.name} {format_value(feature.shown(anchor[n]), 6)}"
         for n, feature in enumerate(dataset.features)
@@ -88,17 +87,19 @@ def regions(subject: Subject, features: list[int]) -> Scene:
         if subject.near:
             message = _("Other features are held at the query's values: {values}.")
         notes.append(message.format(values=listing(held, 3)))
-    title = _("{name}: regions for k={k}, scale {scale}, {metric}")
+    title = _("{name}: regions for k={k}, {settings}")
     if dataset.is_regression:
-        title = _("{name}: estimates for k={k}, scale {scale}, {metric}")
-    rules = subject.model.rules
-    title = title.format(
-        name=dataset.origin.caption,
-        k=subject.k,
-        scale=rules.scale,
-        metric=format_value(rules.metric),
-    )
+        title = _("{name}: estimates for k={k}, {settings}")
+    title = title.format(name=dataset.origin.caption, k=subject.k, settings=_settings(subject))
     return scene._replace(title=title, panels=[panel], notes=notes)
+
+
+def _settings(subject: Subject) -> str:
+    """What shapes the regions."""
+    rules, weights = subject.model.rules, unusual_weights(subject.dataset, subject.model)
+    items = [f"scale {rules.scale}", format_value(rules.metric)]
+    items += [f"voting {rules.voting}"] * (rules.voting != "uniform")
+    return listing(items + [f"{name} x{format_number(own)}" for name, own in weights.items()], 5)
 
 
 def _title(subject: Subject) -> str:
@@ -108,15 +109,12 @@ def _title(subject: Subject) -> str:
         return title.format(name=name, n=count, label=subject.dataset.label_name)
     result = subject.near.result
     if isinstance(result, Average):
-        title, answer = (
-            _("{name}: the estimate is {answer} for k={k}"),
-            format_number(result.value, 6),
-        )
-    elif result.tied:
-        title, answer = _("{name}: the query is a tie for k={k}"), ""
-    else:
-        title, answer = _("{name}: the query is likely {answer} for k={k}"), result.winner
-    return title.format(name=name, answer=answer, k=subject.k)
+        title = _("{name}: the estimate is {answer} for k={k}")
+        return title.format(name=name, answer=format_number(result.value, 6), k=subject.k)
+    title = _("{name}: the query is likely {answer} for k={k}")
+    if result.tied:
+        title = _("{name}: the query is a tie for k={k}")
+    return title.format(name=name, answer=result.winner, k=subject.k)
 
 
 def _target(dataset: Dataset) -> str:
@@ -124,7 +122,7 @@ def _target(dataset: Dataset) -> str:
 
 
 def _with_unit(name: str, unit: str) -> str:
-    return f"{name} ({unit})" if unit else name
+    return f"{name} ({unit})" if unit and not str(name).endswith(f"_{unit}") else name
 
 
 class Direction(NamedTuple):

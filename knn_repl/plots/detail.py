@@ -1,17 +1,44 @@
-"""What images and pages share: a close-up of the neighbours, and points that can be told apart."""
+"""What images and pages share: the marks, a close-up, and points that can be told apart."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from knn_repl.core.arrays import Floats
-from knn_repl.language import _
-from knn_repl.plots.scene import Axis, Panel, Scene, number_axis
+from knn_repl.language import Term, _
+from knn_repl.plots.scene import ESTIMATE, KTH_DISTANCE, Axis, Panel, Scene, number_axis
 from knn_repl.wording import fitted, listing
 
 MOST_POINTS = 20_000
 REGION_CELLS = (360, 270)
 CURVE_POINTS = 1200
+TIE_COLOUR, QUERY_COLOUR, CURVE_COLOUR = "#555555", "#E00000", "#D55E00"
+TRUE_CLASS, PREDICTED_CLASS = Term("true class"), Term("predicted class")
+CLASS_SHARE = Term("share of the true class (%)")
+
+
+class Mark(NamedTuple):
+    """Something that is drawn over the points, with its name in the legend."""
+
+    kind: str  # curve, ring, outline or star
+    name: str
+    xs: Floats
+    ys: Floats
+
+
+def marks(scene: Scene, panel: Panel) -> Iterator[Mark]:
+    """A panel's marks, in the order of drawing."""
+    if panel.curve:
+        xs = panel.x.centres(CURVE_POINTS)
+        yield Mark("curve", ESTIMATE, xs, panel.curve(xs))
+    if len(near := panel.neighbours):
+        yield Mark("ring", _("neighbours"), panel.xs[near], panel.ys[near])
+    if panel.outline:
+        yield Mark("outline", KTH_DISTANCE, *panel.outline)
+    if panel.star:
+        yield Mark("star", scene.star_name, np.array(panel.star[:1]), np.array(panel.star[1:]))
 
 
 def refined(scene: Scene) -> Scene:
@@ -87,7 +114,5 @@ def grid_shape(panels: int) -> tuple[int, int]:
 
 def largest_first(panel: Panel, groups: int) -> list[int]:
     """The order of drawing, so that a large class does not bury a small one."""
-    order: list[int] = np.argsort(
-        -np.bincount(panel.groups, minlength=groups), kind="stable"
-    ).tolist()
-    return order
+    sizes = np.bincount(panel.groups, minlength=groups)
+    return sorted(range(groups), key=lambda group: -sizes[group])

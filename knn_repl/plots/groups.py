@@ -8,12 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from knn_repl.analysis.steps import round_step
 from knn_repl.core import TIE
 from knn_repl.core.arrays import Floats, Ints
 from knn_repl.datasets.dataset import Dataset
 from knn_repl.language import _
-from knn_repl.plots.scene import BAND_COLOURS, COLOURS
+from knn_repl.plots.scene import BAND_COLOURS, COLOURS, round_step
 from knn_repl.wording import format_number
 
 

@@ -15,60 +15,28 @@ from matplotlib.patches import Patch
 from noto_cjk_sans_jp_regular import FONT_PATH
 
 from knn_repl.core import TIE
-from knn_repl.plots.detail import (
-    CURVE_POINTS,
-    REGION_CELLS,
-    captions,
-    grid_shape,
-    largest_first,
-    refined,
-)
-from knn_repl.plots.scene import (
-    CLASS_SHARE,
-    CURVE_COLOUR,
-    ESTIMATE,
-    KTH_DISTANCE,
-    NEIGHBOURS,
-    PREDICTED_CLASS,
-    QUERY_COLOUR,
-    TIE_COLOUR,
-    TIED,
-    TRUE_CLASS,
-    Matrix,
-    Panel,
-    Scene,
-)
+from knn_repl.plots import detail
+from knn_repl.plots.detail import CURVE_COLOUR, QUERY_COLOUR, TIE_COLOUR
+from knn_repl.plots.scene import TIED, Matrix, Panel, Scene
 from knn_repl.wording import fitted, sentences, wrapped
 
 SHAPES = "os^DvPX<>ph8"
-MARKER_SIZES = {100: 7, 1500: 5.5, 5000: 4, np.inf: 2}  # by the number of points
+MARKER_SIZES = {20: 9, 100: 7, 1500: 5.5, 5000: 4, np.inf: 2}  # by the number of points
 REGION_ALPHA, BAND_ALPHA, TIE_ALPHA = 0.22, 0.45, 0.45
-STAR: dict[str, Any] = {
-    "marker": "*",
-    "markersize": 20,
-    "color": QUERY_COLOUR,
-    "markeredgecolor": "white",
-    "linestyle": "",
+MARKS: dict[str, dict[str, Any]] = {  # ls is the line's style, ms the marker's size, mec its edge
+    "curve": {"color": CURVE_COLOUR, "linewidth": 2},
+    "ring": {"color": "black", "ls": "", "marker": "o", "ms": 13, "fillstyle": "none"},
+    "outline": {"color": QUERY_COLOUR, "ls": "--", "linewidth": 1.3},
+    "star": {"color": QUERY_COLOUR, "ls": "", "marker": "*", "ms": 20, "mec": "white"},
 }
-RING: dict[str, Any] = {
-    "marker": "o",
-    "markersize": 12,
-    "fillstyle": "none",
-    "color": "black",
-    "linestyle": "",
-}
-OUTLINE: dict[str, Any] = {"color": QUERY_COLOUR, "linestyle": "--", "linewidth": 1.3}
-CURVE: dict[str, Any] = {"color": CURVE_COLOUR, "linewidth": 2}
 
 
 def render(scene: Scene | Matrix, kind: str) -> bytes:
     """The content of a file of the kind "png", "svg" or "pdf"."""
     font_manager.fontManager.addfont(str(FONT_PATH))
+    east_asian = font_manager.FontProperties(fname=str(FONT_PATH)).get_name()
     style: dict[Any, Any] = {
-        "font.family": [
-            "DejaVu Sans",
-            font_manager.FontProperties(fname=str(FONT_PATH)).get_name(),
-        ],
+        "font.family": ["DejaVu Sans", east_asian],
         "font.size": 13,
         "text.parse_math": False,  # a class such as $5-$10 is not a formula
         "text.usetex": False,
@@ -78,37 +46,35 @@ def render(scene: Scene | Matrix, kind: str) -> bytes:
     content = io.BytesIO()
     with matplotlib.rc_context(style), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # about emoji, or a tight layout
-        figure = _matrix(scene) if isinstance(scene, Matrix) else _scene(refined(scene))
+        figure = _matrix(scene) if isinstance(scene, Matrix) else _scene(detail.refined(scene))
         figure.savefig(content, format=kind, dpi=150)
     return content.getvalue()
 
 
 def _scene(scene: Scene) -> Figure:
-    rows, columns = grid_shape(len(scene.panels))
+    rows, columns = detail.grid_shape(len(scene.panels))
     size = ((10, 13, 15)[columns - 1], 6.2 if rows == 1 and columns < 3 else 1.2 + 4 * rows)
     figure = Figure(figsize=size, layout="constrained")
+    keys = _group_keys(scene)
+    marks: dict[str, Line2D] = {}
     for number, panel in enumerate(scene.panels, 1):
-        _panel(figure.add_subplot(rows, columns, number), scene, panel, columns > 1)
+        axes = figure.add_subplot(rows, columns, number)
+        _points(axes, scene, panel)
+        for kind, name, xs, ys in detail.marks(scene, panel):
+            [marks[name]] = axes.plot(xs, ys, **MARKS[kind])
+        _label_axes(axes, panel, crowded=columns > 1)
     figure.suptitle(fitted(scene.title, 80), fontsize=16, x=0.02, ha="left")
-    figure.supxlabel(
-        "\n".join(wrapped(sentences(*scene.notes), int(size[0] * 11))),
-        fontsize=10,
-        color="#555555",
-        x=0.02,
-        ha="left",
-    )
-    keys = _keys(scene)
-    figure.legend(
-        [key for key, name in keys],
-        [fitted(name, 28) for key, name in keys],
-        loc="outside right center",
-        frameon=False,
-    )
+    notes = "\n".join(wrapped(sentences(*scene.notes), size[0] * 11))
+    figure.supxlabel(notes, fontsize=10, color="#555555", x=0.02, ha="left")
+    names, handles = zip(*keys, *marks.items(), strict=True)
+    labels, title = [fitted(name, 28) for name in names], fitted(scene.banded, 28)
+    figure.legend(handles, labels, title=title, loc="outside right center", frameon=False)
     return figure
 
 
-def _panel(axes: Axes, scene: Scene, panel: Panel, crowded: bool) -> None:
-    verdicts = panel.regions(*REGION_CELLS)
+def _points(axes: Axes, scene: Scene, panel: Panel) -> None:
+    """The regions, the points on them, and their names."""
+    verdicts = panel.regions(*detail.REGION_CELLS)
     if verdicts is not None:
         alpha = BAND_ALPHA if scene.banded else REGION_ALPHA
         colours = to_rgba_array([*scene.colours, TIE_COLOUR], alpha)
@@ -118,20 +84,11 @@ def _panel(axes: Axes, scene: Scene, panel: Panel, crowded: bool) -> None:
             colours[verdicts], extent=extent, origin="lower", aspect="auto", interpolation="nearest"
         )
     size = next(size for fewer_than, size in MARKER_SIZES.items() if len(panel.xs) < fewer_than)
-    for group in largest_first(panel, len(scene.legend)):
+    for group in detail.largest_first(panel, len(scene.legend)):
         own = panel.groups == group
         axes.plot(panel.xs[own], panel.ys[own], **_look(scene, group), markersize=size, alpha=0.85)
-    for place, text in captions(panel).items():
-        axes.annotate(text, place, (7, 7), textcoords="offset points", fontsize=11)
-    axes.plot(panel.xs[panel.neighbours], panel.ys[panel.neighbours], **RING)
-    if panel.curve:
-        xs = panel.x.centres(CURVE_POINTS)
-        axes.plot(xs, panel.curve(xs), **CURVE)
-    if panel.outline:
-        axes.plot(*panel.outline, **OUTLINE)
-    if panel.star:
-        axes.plot(*panel.star, **STAR)
-    _label_axes(axes, panel, crowded)
+    for place, text in detail.captions(panel).items():
+        axes.annotate(text, place, (8, 8), textcoords="offset points", fontsize=11, zorder=5)
 
 
 def _label_axes(axes: Axes, panel: Panel, crowded: bool) -> None:
@@ -151,28 +108,19 @@ def _look(scene: Scene, group: int) -> dict[str, Any]:
         "marker": SHAPES[0 if scene.banded else group],
         "color": scene.colours[group],
         "linestyle": "-" if scene.panels[0].joined else "",
-        "markeredgecolor": "white",
-        "markeredgewidth": 0.3,
+        "markeredgecolor": "black" if scene.banded else "white",  # a band hides its own colour
+        "markeredgewidth": 0.4,
     }
 
 
-def _keys(scene: Scene) -> list[tuple[Any, str]]:
+def _group_keys(scene: Scene) -> list[tuple[str, Any]]:
     """Built by hand, because an automatic legend drops names that start with an underscore."""
-    first = scene.panels[0]
-    keys: list[tuple[Any, str]] = [
-        (Line2D([], [], markersize=9, **_look(scene, group)), name)
+    keys: list[tuple[str, Any]] = [
+        (name, Line2D([], [], markersize=9, **_look(scene, group)))
         for group, name in enumerate(scene.legend)
     ]
-    if first.verdicts and not scene.banded:
-        keys.append((Patch(color=TIE_COLOUR, alpha=TIE_ALPHA, linewidth=0), TIED))
-    if any(panel.star for panel in scene.panels):
-        keys.append((Line2D([], [], **STAR), scene.star_name))
-    if len(first.neighbours):
-        keys.append((Line2D([], [], **RING), NEIGHBOURS))
-    if first.outline:
-        keys.append((Line2D([], [], **OUTLINE), KTH_DISTANCE))
-    if first.curve:
-        keys.append((Line2D([], [], **CURVE), ESTIMATE))
+    if scene.panels[0].verdicts and not scene.banded:
+        keys.append((TIED, Patch(color=TIE_COLOUR, alpha=TIE_ALPHA, linewidth=0)))
     return keys
 
 
@@ -181,7 +129,7 @@ def _matrix(matrix: Matrix) -> Figure:
     figure = Figure(figsize=(side + 2.5, side), layout="constrained")
     axes, shares = figure.add_subplot(), matrix.shares()
     shading = axes.imshow(100 * shares, cmap="Blues", vmin=0, vmax=100, aspect="auto")
-    figure.colorbar(shading, label=str(CLASS_SHARE))
+    figure.colorbar(shading, label=str(detail.CLASS_SHARE))
     for (row, column), count in np.ndenumerate(matrix.counts):
         colour = "white" if shares[row, column] > 0.55 else "black" if count else "#999999"
         axes.text(column, row, f"{count:,}", ha="center", va="center", color=colour)
@@ -189,8 +137,8 @@ def _matrix(matrix: Matrix) -> Figure:
     axes.set_yticks(range(len(matrix.true)), [fitted(name, 18) for name in matrix.true])
     if max(map(len, matrix.true)) * len(matrix.predicted) > 50:
         _slant(axes)
-    axes.set(xlabel=str(PREDICTED_CLASS), ylabel=str(TRUE_CLASS))
-    figure.suptitle("\n".join(wrapped(matrix.title, 55)), fontsize=15)
+    axes.set(xlabel=str(detail.PREDICTED_CLASS), ylabel=str(detail.TRUE_CLASS))
+    figure.suptitle("\n".join(wrapped(matrix.title, 70)), fontsize=13)
     return figure
 
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.analysis.steps import round_step
 from knn_repl.core.arrays import Floats, Ints
 from knn_repl.language import Term
 from knn_repl.wording import format_number
@@ -22,12 +21,16 @@ BAND_COLOURS = (
     "#e8d800", "#addc30", "#5ec962", "#28ae80", "#21918c",
     "#2c728e", "#3b528b", "#472d7b", "#440154",
 )  # fmt: skip
-TIE_COLOUR, QUERY_COLOUR, CURVE_COLOUR = "#555555", "#E00000", "#D55E00"
 NO_ROWS = np.empty(0, int)
-QUERY, TIED, NEIGHBOURS = Term("query"), Term("tie"), Term("neighbours")
+QUERY, TIED = Term("query"), Term("tie")
 KTH_DISTANCE, ESTIMATE = Term("k-th distance"), Term("estimate")
-TRUE_CLASS, PREDICTED_CLASS = Term("true class"), Term("predicted class")
-CLASS_SHARE = Term("share of the true class (%)")
+
+
+def round_step(span: float, steps: int) -> float:
+    """The smallest of 1, 2 or 5 times a power of ten that covers the span in so many steps."""
+    exponent = math.floor(math.log10(span / steps))
+    sizes = (float(f"{digit}e{exponent}") for digit in (1, 2, 5, 10))
+    return next(size for size in sizes if size * steps >= span * (1 - 1e-9))
 
 
 class Axis(NamedTuple):
@@ -57,10 +60,12 @@ class Axis(NamedTuple):
         )
 
     def ticks(self, most: int) -> dict[float, str]:
-        """Round positions along the axis, with their labels."""
+        """Round positions along the axis, with their labels. One alone would show no scale."""
         step = round_step(self.span, max(2, most))
         step = max(step, 1) if self.whole or self.words else step
         multiples = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
+        if len(multiples) < 2 and most < 5:
+            return self.ticks(5)
         places = [float(f"{multiple * step:.15g}") for multiple in multiples]
         return {at: self.words[int(at)] if self.words else format_number(at) for at in places}
 
@@ -108,7 +113,7 @@ class Scene(NamedTuple):
     panels: list[Panel]
     notes: list[str]
     star_name: str = QUERY
-    banded: bool = False  # the groups are ranges of a number, lowest first, and not classes
+    banded: str = ""  # the target, if the groups are ranges of it, lowest first, and not classes
 
     def shade(self, group: int) -> int:
         """A group's place in its palette. A few bands are spread over the whole of theirs."""

@@ -10,36 +10,21 @@ from plotly.subplots import make_subplots
 
 from knn_repl.core import TIE
 from knn_repl.language import _, current_language
-from knn_repl.plots.detail import (
-    CURVE_POINTS,
-    REGION_CELLS,
-    captions,
-    grid_shape,
-    largest_first,
-    refined,
-)
-from knn_repl.plots.scene import (
-    CLASS_SHARE,
-    CURVE_COLOUR,
-    ESTIMATE,
-    KTH_DISTANCE,
-    NEIGHBOURS,
-    PREDICTED_CLASS,
-    QUERY_COLOUR,
-    TIE_COLOUR,
-    TIED,
-    TRUE_CLASS,
-    Axis,
-    Matrix,
-    Panel,
-    Scene,
-)
+from knn_repl.plots import detail
+from knn_repl.plots.detail import CURVE_COLOUR, QUERY_COLOUR, TIE_COLOUR
+from knn_repl.plots.scene import TIED, Axis, Matrix, Panel, Scene
 from knn_repl.wording import format_number, sentences, visible
 
 SHAPES = (
     "circle", "square", "triangle-up", "diamond", "triangle-down", "cross",
     "x", "triangle-left", "triangle-right", "pentagon", "hexagon", "octagon",
 )  # fmt: skip
+MARKS: dict[str, dict[str, Any]] = {
+    "curve": {"mode": "lines", "line": {"color": CURVE_COLOUR}},
+    "ring": {"marker": {"symbol": "circle-open", "size": 16, "color": "black"}},
+    "outline": {"mode": "lines", "line": {"color": QUERY_COLOUR, "dash": "dash"}},
+    "star": {"marker": {"symbol": "star", "size": 20, "color": QUERY_COLOUR}},
+}
 POLICY = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
 )
@@ -54,7 +39,7 @@ PAGE = """<!doctype html>
 
 def render(scene: Scene | Matrix, kind: str) -> bytes:
     """The content of the page."""
-    scene = scene if isinstance(scene, Matrix) else refined(scene)
+    scene = scene if isinstance(scene, Matrix) else detail.refined(scene)
     figure = _matrix(scene) if isinstance(scene, Matrix) else _scene(scene)
     figure.update_layout(template="simple_white", font_size=15, margin={"t": 30})
     config = {"displaylogo": False, "showSendToCloud": False, "scrollZoom": True}
@@ -77,7 +62,7 @@ def _text(text: str) -> str:
 
 
 def _scene(scene: Scene) -> Any:
-    rows, columns = grid_shape(len(scene.panels))
+    rows, columns = detail.grid_shape(len(scene.panels))
     figure = make_subplots(rows, columns, horizontal_spacing=0.08)
     for number, panel in enumerate(scene.panels):
         where = {"row": number // columns + 1, "col": number % columns + 1}
@@ -89,7 +74,7 @@ def _scene(scene: Scene) -> Any:
         figure.update_yaxes(_axis(panel.y), **where)
         if panel.true_shape:
             figure.update_yaxes(scaleanchor=f"x{number + 1 if number else ''}", **where)
-    return figure
+    return figure.update_layout(legend_title=_text(scene.banded))
 
 
 def _axis(axis: Axis) -> dict[str, Any]:
@@ -114,29 +99,26 @@ def _traces(scene: Scene, panel: Panel) -> Iterator[Any]:
         swatch = {"symbol": "square", "size": 14, "color": TIE_COLOUR, "opacity": 0.4}
         yield trace(TIED, [None], [None], marker=swatch)
     mode = "lines+markers" if panel.joined else "markers"
-    for group in largest_first(panel, len(scene.legend)):
+    for group in detail.largest_first(panel, len(scene.legend)):
         own, name = np.flatnonzero(panel.groups == group), scene.legend[group]
         shape = SHAPES[0 if scene.banded else group]
         marker = {"symbol": shape, "color": scene.colours[group], "size": 8, "opacity": 0.85}
+        marker["line_width"] = 0.5 if scene.banded else 0  # a band hides its own colour
         hover = [_hover(panel, name, point) for point in own.tolist()]
         look = {"marker": marker, "hovertext": hover, "hoverinfo": "text", "legendrank": group}
         yield trace(name, panel.xs[own], panel.ys[own], mode, **look)
-    if named := captions(panel):
+    if named := detail.captions(panel):
         xs, ys = zip(*named, strict=True)
         look = {"text": list(map(_text, named.values())), "textposition": "top right"}
         yield trace("", xs, ys, "text", showlegend=False, hoverinfo="skip", **look)
-    if panel.curve:
-        along = panel.x.centres(CURVE_POINTS)
-        yield trace(ESTIMATE, along, panel.curve(along), "lines", line={"color": CURVE_COLOUR})
-    if len(near := panel.neighbours):
-        ring = {"symbol": "circle-open", "size": 16, "color": "black"}
-        yield trace(NEIGHBOURS, panel.xs[near], panel.ys[near], marker=ring, hoverinfo="skip")
-    if panel.outline:
-        dashes = {"color": QUERY_COLOUR, "dash": "dash"}
-        yield trace(KTH_DISTANCE, *panel.outline, "lines", line=dashes, hoverinfo="skip")
-    if panel.star:
-        star = {"symbol": "star", "size": 20, "color": QUERY_COLOUR}
-        yield trace(scene.star_name, [panel.star[0]], [panel.star[1]], marker=star)
+    for kind, name, along, up in detail.marks(scene, panel):
+        yield trace(
+            name,
+            along,
+            up,
+            hoverinfo="skip" if kind in ("ring", "outline") else None,
+            **MARKS[kind],
+        )
 
 
 def _hover(panel: Panel, name: str, point: int) -> str:
@@ -152,7 +134,7 @@ def _regions(panel: Panel, group_colours: list[str]) -> Any:
     steps = [
         ((n + end) / len(colours), colour) for n, colour in enumerate(colours) for end in (0, 1)
     ]
-    columns, rows = REGION_CELLS
+    columns, rows = detail.REGION_CELLS
     return go.Heatmap(
         x=panel.x.centres(columns), y=panel.y.centres(rows), z=panel.regions(columns, rows),
         zmin=TIE - 0.5, zmax=len(group_colours) - 0.5, colorscale=steps, opacity=0.3,
@@ -162,17 +144,14 @@ def _regions(panel: Panel, group_colours: list[str]) -> Any:
 
 def _matrix(matrix: Matrix) -> Any:
     true, predicted = [_text(n) for n in matrix.true], [_text(n) for n in matrix.predicted]
-    hover = [[f"{TRUE_CLASS}: {t}<br>{PREDICTED_CLASS}: {p}" for p in predicted] for t in true]
+    up, along = str(detail.TRUE_CLASS), str(detail.PREDICTED_CLASS)
+    hover = [[f"{up}: {row}<br>{along}: {column}" for column in predicted] for row in true]
     cells = go.Heatmap(
         z=100 * matrix.shares(), zmin=0, zmax=100, colorscale="Blues", text=matrix.counts.tolist(),
         texttemplate="%{text}", hovertext=hover, hoverinfo="text",
-        colorbar={"title": str(CLASS_SHARE)},
+        colorbar={"title": str(detail.CLASS_SHARE)},
     )  # fmt: skip
     figure = go.Figure(cells)
-    figure.update_xaxes(
-        title=str(PREDICTED_CLASS), tickvals=list(range(len(predicted))), ticktext=predicted
-    )
-    figure.update_yaxes(
-        title=str(TRUE_CLASS), tickvals=list(range(len(true))), ticktext=true, autorange="reversed"
-    )
-    return figure
+    figure.update_xaxes(title=along, tickvals=list(range(len(predicted))), ticktext=predicted)
+    figure.update_yaxes(title=up, tickvals=list(range(len(true))), ticktext=true)
+    return figure.update_yaxes(autorange="reversed")

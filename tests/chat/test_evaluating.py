@@ -392,3 +392,19 @@ def test_an_interrupted_job_changes_nothing(cars):
     with pytest.raises(KeyboardInterrupt):
         cars.send("/tune")
     assert cars.chat.state is before
+
+
+@pytest.mark.parametrize(
+    ("method", "words"),
+    [
+        ("cross-validation 3", "3-fold cross-validation (seed 0)"),
+        ("folds 4", "4-fold cross-validation (seed 0)"),
+        ("leave-one-out", "leave-one-out"),
+        ("holdout 2", "a random 2 rows (seed 0), trained on the other 2"),
+        ("last 1", "the last 1 row, trained on the other 3"),
+    ],
+)
+def test_the_method_is_named_in_text_and_in_json(method, words):
+    response = say(on_a_line("1A 2A 3B 4B"), f"/evaluate {method}")
+    assert response.data["evaluation"]["method"] == words
+    assert f"Tested on {words}." in response.text

@@ -257,3 +257,26 @@ def test_the_live_view_hands_back_the_vote_that_it_shows(chat):
     shown = view.frame(80, 20)[1]
     assert verdict(chat, *view.typed_lines()) == as_record(shown)
     assert (shown.k, chat.chat.state.model.rules.metric) == (5, "manhattan")
+
+
+def test_the_legend_explains_only_what_is_drawn():
+    chat = loaded("x,y,label\n1,1,a\n5,5,b\n9,9,b\n")
+    text = say(chat, "2 3", "1", "/plot").text
+    assert "capitals: neighbours" in text
+    assert not set("%@") & set(text)
+    assert "% several classes" in say(loaded("x,y,label\n1,1,a\n1,1,b\n9,9,b\n"), "/plot").text
+
+
+def test_the_title_of_regions_names_what_shapes_them(cars):
+    say(cars, "/set voting distance", "/weight hp 3")
+    assert "voting distance, hp x3" in scene(cars, "/plot regions").title
+
+
+def test_a_circle_of_characters_is_the_same_above_and_below_its_centre():
+    chat = loaded("x,y,label\n1,1,a\n5,5,b\n3,1,b\n")
+    say(chat, "/set scale none", "3 3", "1")
+    small = scene(chat)
+    grid = ["".join(text for _, text in line) for line in characters.draw(small, 80, 19)][2:12]
+    [(centre, _)], rows = where(grid, "*"), [row for row, _ in where(grid, ".")]
+    assert centre - min(rows) == max(rows) - centre
+    assert rows.count(min(rows)) > 3

@@ -17,11 +17,11 @@ RIGHT, WRONG, TIED = Term("right"), Term("wrong"), Term("tied")
     "[METHOD] [k=N] [rows]",
     Term("test the model on rows whose answers are known"),
     Term(
-        "METHOD is cv N (N folds; the default is cv 10), holdout P (a random part), shuffle P "
-        "(the part that scikit-learn's train_test_split tests), first P, last P, loo (leave one "
-        "out), train (the training rows themselves) or file PATH. P is 10% or a count of rows. "
-        "Random splits follow /set seed; cv and holdout keep the classes' shares. With rows, each"
-        " prediction is listed beside the truth."
+        "METHOD is cv N (cross-validation with N folds; the default is cv 10), holdout P (a random "
+        "part), shuffle P (the part that scikit-learn's train_test_split tests), first P, last P, "
+        "loo (leave-one-out), train (the training rows themselves) or file PATH. P is 10% or a "
+        "count of rows. Random splits follow /set seed; cv and holdout keep the classes' shares. "
+        "With rows, each prediction is listed beside the truth."
     ),
     options=K | SHOW | LABEL | READING,
     completes=(*METHODS, "<path>", "rows"),
