@@ -37,6 +37,7 @@ ROW_NUMBERS, ID, FREE_TEXT = Term("row numbers"), Term("an id"), Term("names or 
 DATES, MIXED = Term("dates or times"), Term("mixes numbers and text")
 RESTATES, GIVES_AWAY = Term("restates the label"), Term("each value has only one class")
 SET_ASIDE = Term("the file says so")
+MILDEST = GIVES_AWAY, RESTATES, ROW_NUMBERS, ID, MOSTLY_EMPTY, MIXED, FREE_TEXT, DATES, CONSTANT
 FEW_CLASSES = 30
 GLANCE = 2000  # rows looked at first, before a check of the whole column
 
@@ -92,18 +93,7 @@ def poor_features(file: DataFile, label: int, classes: Column | None) -> dict[in
     reasons = {c: why for c in others if (why := _reason(file, c) or _leak(file, c, classes))}
     if len(reasons) < len(others):
         return reasons
-    milder = (
-        GIVES_AWAY,
-        RESTATES,
-        ROW_NUMBERS,
-        ID,
-        MOSTLY_EMPTY,
-        MIXED,
-        FREE_TEXT,
-        DATES,
-        CONSTANT,
-    )
-    spared = next((why for why in milder if why in reasons.values()), None)
+    spared = next((why for why in MILDEST if why in reasons.values()), None)
     return {c: why for c, why in reasons.items() if spared and why != spared}
 
 
@@ -194,9 +184,8 @@ def _leak(file: DataFile, number: int, classes: Column | None) -> Term | None:
             return None
     if _distinct(class_of_kind) < 2 or len(which) < 4 * len(kinds):
         return None
-    return (
-        RESTATES if _distinct(class_of_kind) == len(kinds) else GIVES_AWAY if column.words else None
-    )
+    one_for_each = _distinct(class_of_kind) == len(kinds)
+    return RESTATES if one_for_each else GIVES_AWAY if column.words else None
 
 
 def is_whole(values: Floats) -> bool:

@@ -99,15 +99,7 @@ def _options(given: Mapping[str, str], dataset: Dataset) -> ReadOptions:
     words = (word for feature in dataset.features for word in (feature.words or [])[:1000])
     names, folded = (*dataset.names, dataset.label_name), frozenset(map(fold, words))
     legacy = "" if own.form.encoding.upper().startswith("UTF") else own.form.encoding
-    hints = Hints(
-        names,
-        folded,
-        True,
-        legacy,
-        own.sep,
-        own.options.decimal or dataset.decimal,
-        bool(own.doubled),
-    )
+    hints = Hints(names, folded, True, legacy, own.sep, bool(own.doubled))
     # Spellings stay apart here, and each is then matched to the dataset's words.
     return options._replace(hints=hints, keep=options.keep + own.options.keep, keep_case=True)
 

@@ -26,7 +26,6 @@ class Hints(NamedTuple):
     new_rows: bool = False  # every row needs an answer, even an empty one
     encoding: str = ""
     sep: str = ""
-    mark: str = ""  # a comma, if any feature has a decimal comma
     doubled_tabs: bool = True  # whether they may count as one
 
 

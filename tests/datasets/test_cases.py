@@ -13,6 +13,7 @@ import pytest
 
 from knn_repl import language
 from knn_repl.datasets.dataset import load
+from knn_repl.datasets.new_rows import read_new_rows
 from knn_repl.datasets.options import read_options
 from knn_repl.datasets.reading.datafile import DataFile
 from knn_repl.datasets.reading.inputs import ENCODINGS, Frame, Typed
@@ -368,6 +369,13 @@ def test_an_empty_cell_in_a_file_of_one_column_is_a_row():
     write('x\n""\n1\n""\n9\n', "new.csv")
     rows = tables(say(case("dot-train.csv"), "/predict new.csv k=1"))["predictions"]
     assert [row["line"] for row in rows] == [2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("first", ["", "7\n" * 200], ids=["at once", "far down"])
+def test_new_rows_take_the_decimal_mark_of_their_own_column(first):
+    dataset = load(write('x,label\n"1.200,5",a\n"3,5",b\n'), label="label")
+    new = read_new_rows(Path(write(f"x\n{first}1.250\n", "new.csv")), dataset, {}, False, print)
+    assert new.queries[-1].tolist() == [1250]
 
 
 def test_one_column_does_not_feed_two_features():

@@ -40,7 +40,7 @@ def _unzip(name: str, data: bytes, member: str | None) -> bytes:
     files = [path for path in archive.namelist() if not CLUTTER.search(path)]
     tables = list(filter(TABLE.search, files)) or files
     if not tables:
-        raise Refusal(_("{name} is empty. Choose a file that has rows in it.").format(name=name))
+        return b""
     short = [path.rpartition("/")[2] for path in tables]
     names = short if len(set(short)) == len(short) and member not in tables else tables
     if member is None and len(tables) > 1:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from knn_repl.datasets.reading.limits import CELLS, COLUMNS, check_limit
 from knn_repl.language import _
@@ -12,29 +11,24 @@ WORD = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%.*|[{}]|[^\s,{}%]+"
 ESCAPES = {"t": "\t", "n": "\n", "r": "\r"}
 
 
-class Attribute(NamedTuple):
-    """A declared column."""
-
-    name: str
-    values: list[str] | None  # None for numbers, and empty for free text
-
-
 class Arff:
     """The columns that the header declares, and the rows under @data."""
 
     def __init__(self, name: str, text: str) -> None:
         self.name, self.lines, self.weighted = name, text.split("\n"), False
-        self.columns: list[Attribute] = []
+        self.names: list[str] = []
+        self.values: dict[int, list[str]] = {}  # for each column of words; none for free text
         depth = 0  # the attributes inside a relational one are not columns
         for self.start, line in enumerate(self.lines):  # noqa: B020
             keyword, column, kind, *rest = [*_words(line), "", "", ""]
             if keyword.lower() == "@data":
-                check_limit(name, len(self.columns), *COLUMNS)
+                check_limit(name, len(self.names), *COLUMNS)
                 return
             if keyword.lower() == "@attribute" and not depth:
-                values = [_value(word) for word in rest if word not in ("}", "")] * (kind == "{")
-                numeric = kind.lower().startswith(("numeric", "real", "integer"))
-                self.columns.append(Attribute(_value(column), None if numeric else values))
+                if not kind.lower().startswith(("numeric", "real", "integer")):
+                    listed = [_value(word) for word in rest if word not in ("}", "")]
+                    self.values[len(self.names)] = listed if kind == "{" else []
+                self.names.append(_value(column))
             depth += (kind.lower() == "relational") - (keyword.lower() == "@end")
         message = _("{name} has @attribute lines but no @data line. Add it above the rows.")
         raise Refusal(message.format(name=name))
@@ -42,11 +36,11 @@ class Arff:
     def rows(self) -> Iterator[list[str]]:
         """A row for each line, with the column names in place of @data."""
         yield from [[]] * self.start
-        yield [column.name for column in self.columns]
+        yield self.names
         lines = self.lines[self.start + 1 :]
         sparse = sum(line.lstrip().startswith("{") for line in lines)
-        check_limit(self.name, sparse * len(self.columns), *CELLS)
-        zeros = ["0" if own is None else "".join(own[:1]) for _name, own in self.columns]
+        check_limit(self.name, sparse * len(self.names), *CELLS)
+        zeros = ["".join(self.values.get(place, ["0"])[:1]) for place in range(len(self.names))]
         for line in lines:
             words = _words(line)
             if len(words) > 3 and words[-3] == "{":

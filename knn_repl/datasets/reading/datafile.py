@@ -124,35 +124,30 @@ class DataFile:
 
     def notes(self) -> list[str]:
         """What every command that reads the file should say about it."""
-        guessed = _("{name} was read as {encoding}. If its words look wrong, give encoding=.")
-        n = len(self.passed_over)
-        passed = ngettext(
-            "Passed over line {at} of {name}.", "Passed over lines {at} of {name}.", n
-        )
-        doubled = _("Read doubled tabs as one on these lines of {name}: {at}.")
-        nameless = _("The last column of {name} has no name, so it is called {column}.")
-        notes = {
-            guessed.format(name=self.name, encoding=self.form.encoding): self.form.guessed,
-            passed.format(name=self.name, at=listing(self.passed_over, 6)): self.passed_over,
-            doubled.format(name=self.name, at=listing(self.doubled, 6)): self.doubled,
-            nameless.format(name=self.name, column=self.names[-1]): not self.headings[-1]
-            and self.has_header,
-        }
-        return [*self._source.notes, *(note for note, applies in notes.items() if applies)]
+        notes, lines = list(self._source.notes), self.passed_over
+        if lines:
+            note = ngettext(
+                "Passed over line {at} of {name}.", "Passed over lines {at} of {name}.", len(lines)
+            )
+            notes.append(note.format(name=self.name, at=listing(lines, 6)))
+        if self.doubled:
+            note = _("Read doubled tabs as one on these lines of {name}: {at}.")
+            notes.append(note.format(name=self.name, at=listing(self.doubled, 6)))
+        if self.has_header and not self.headings[-1]:
+            note = _("The last column of {name} has no name, so it is called {column}.")
+            notes.append(note.format(name=self.name, column=self.names[-1]))
+        return notes
 
     def plain_csv(self, columns: list[int]) -> PlainCsv | None:
         """How any other CSV reader gets the same columns; None if they needed tidying."""
         rows, layout, sep = self._rows, self._rows.layout, self.sep.encode()
         marks = {self.columns[c].mark for c in columns} - {""}
-        special = (
-            self.form.kind != "text" or self.form.packed or self.options.keep or len(marks) > 1
-        )
+        special = self.form.kind != "text" or self.form.packed or layout.dialect.quote != '"'
         ragged = self.broken or self.passed_over or rows.ragged or layout.first_line > 2
-        padding = (b" " + sep, sep + b" ", b"\n ", b" \n")
-        if special or ragged or b" " in sep or any(part in rows.data for part in padding):
+        if special or ragged or self.options.keep or len(marks) > 1 or b" " in sep:
             return None
-        other_marks = layout.dialect.quote != '"' or "，".encode() in self._source.data
-        if other_marks or not all(map(self._is_plain, columns)):
+        padded = any(part in rows.data for part in (b" " + sep, sep + b" ", b"\n ", b" \n"))
+        if padded or "，".encode() in self._source.data or not all(map(self._is_plain, columns)):
             return None
         encoding, places = codec_of(self.form.encoding), [self._places[c] for c in columns]
         decimal = max(marks, default=".")

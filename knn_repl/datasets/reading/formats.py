@@ -40,7 +40,6 @@ class Form(NamedTuple):
 
     kind: str  # text, arff, orange, workbook, typed or frame
     encoding: str = ""
-    guessed: bool = False  # whether the encoding was a guess
     separator: str | None = None
     sheet: str = ""
     packed: bool = False  # in an archive, or with each line in quotes
@@ -96,10 +95,14 @@ def _from_file(path: Path, options: ReadOptions) -> Source:
         message = _("{name} is not a workbook, so it has no sheets. Leave out sheet=.")
         raise Refusal(message.format(name=name))
     check_lines(name, data)
-    text, encoding, guessed = decode(name, data, options.encoding, options.hints.encoding)
+    text, encoding = decode(name, data, options.encoding, options.hints.encoding)
     data = data if encoding == "UTF-8" else text.encode(errors="replace")
     del text  # a big file should not be held twice
-    return _from_text(name, data, Form("text", encoding, guessed, packed=packed), options)
+    source = _from_text(name, data, Form("text", encoding, packed=packed), options)
+    if options.encoding or encoding.startswith("UTF"):
+        return source
+    guess = _("{name} was read as {encoding}. If its words look wrong, give encoding=.")
+    return source._replace(notes=[*source.notes, guess.format(name=name, encoding=encoding)])
 
 
 def _is_workbook(data: bytes) -> bool:
@@ -148,14 +151,12 @@ def _from_arff(name: str, text: str, form: Form, options: ReadOptions) -> Source
     from knn_repl.datasets.reading.arff import Arff
 
     arff = Arff(name, text)
-    declared = [value for column in arff.columns for value in column.values or ()]
-    keep = (*options.keep, *MISSING.intersection(declared))
+    keep = (*options.keep, *MISSING & set().union(*arff.values.values()))
     options = options._replace(header=True, skip=None, decimal=".", keep=keep)
     options = options._replace(keep_case=options.keep_case is not False)
     source = _from_rows(name, arff.rows(), form, options)
-    words = [place for place, column in enumerate(arff.columns) if column.values is not None]
     unused = _("{name} gives its rows weights, which are not used.").format(name=name)
-    return source._replace(words=words, notes=[unused] if arff.weighted else [])
+    return source._replace(words=list(arff.values), notes=[unused] if arff.weighted else [])
 
 
 def _from_frame(what: Frame, options: ReadOptions) -> Source:

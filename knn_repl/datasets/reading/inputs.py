@@ -47,7 +47,6 @@ class Decoded(NamedTuple):
 
     text: str
     encoding: str  # a name that encoding= takes
-    guessed: bool
 
 
 def is_frame(thing: object) -> bool:
@@ -78,7 +77,7 @@ def read_bytes(path: Path, most: int = BYTES[0]) -> bytes:
 def decode(name: str, data: bytes, encoding: str | None = None, likely: str = "") -> Decoded:
     """Text in the named encoding, or else in the one that Beautiful Soup finds."""
     if encoding:
-        return Decoded(_as_named(name, data, encoding).lstrip("\ufeff"), encoding, False)
+        return Decoded(_as_named(name, data, encoding).lstrip("\ufeff"), encoding)
     from logging import getLogger
 
     from bs4.dammit import UnicodeDammit
@@ -97,7 +96,7 @@ def decode(name: str, data: bytes, encoding: str | None = None, likely: str = ""
         raise Refusal(message.format(name=name))
     codec = codecs.lookup(found.original_encoding or "utf-8").name
     shown = SHOWN.get(codec) or codec.upper().removesuffix("-LE").removesuffix("-BE")
-    return Decoded((found.unicode_markup or "").lstrip("\ufeff"), shown, "utf" not in codec)
+    return Decoded((found.unicode_markup or "").lstrip("\ufeff"), shown)
 
 
 def codec_of(encoding: str) -> str:

@@ -47,7 +47,7 @@ def find_layout(source: Source) -> Layout:
     width = _steady_width(rows, dialect.sep)[1]
     if source.form.kind in ("arff", "frame", "orange"):
         width = len(next(iter(rows.values())))
-    check_limit(source.name, width, *COLUMNS)
+    check_limit(source.name, width, *COLUMNS)  # before the search for a header
     header, headings, first_line = find_header(rows, width, options, dialect.sep)
     if source.form.kind == "typed" and not header:  # a first line that is short is a slip
         first_line = min(rows)

@@ -1,5 +1,6 @@
 """Read every column once, as plain numbers or as text, and turn either into numbers on demand."""
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -7,11 +8,15 @@ import numpy as np
 from knn_repl.core.arrays import Progress
 from knn_repl.datasets.reading.columns import Column, number_column, without_unit
 from knn_repl.datasets.reading.formats import Source
+from knn_repl.datasets.reading.header import filled
 from knn_repl.datasets.reading.numbers import decimal_mark, is_missing, is_number, parse_number
 from knn_repl.datasets.reading.rows import Coded, Rows
-from knn_repl.datasets.reading.totals import total_lines
+from knn_repl.datasets.reading.tokens import Row
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal
+
+TOTAL = re.compile(r"(?i)((grand|sub)?totals?|sum|합계|총계|合计|总计):?")
+AVERAGE = re.compile(r"(?i)(average|mean|평균|平均[值分]?):?")
 
 
 class Values:
@@ -22,16 +27,15 @@ class Values:
         places = range(rows.layout.width)
         self.marks = {p: mark for p in places if (mark := self._plain_mark(p)) is not None}
         # Where the first rows show no mark, a later point is taken on trust only if it is usual.
-        usual = "." if sep != ";" and source.options.hints.mark != "," else ""
-        marks = {place: mark or usual for place, mark in self.marks.items()}
+        self.trusted = {p: mark or ("" if sep == ";" else ".") for p, mark in self.marks.items()}
         labels = [p for p in (0, places[-1]) if len(set(self.sample(p))) <= 10]
-        texts = [place for place in places if place not in marks or place in labels]
-        numbers, self.texts = rows.read(marks, texts, progress)
-        if totals := total_lines(rows, numbers, self.texts):
+        texts = [place for place in places if place not in self.marks or place in labels]
+        self.plain, self.texts = rows.read(self.trusted, texts, progress)
+        if totals := self._total_lines():
             rows.broken |= dict.fromkeys(totals, Term("a total, not an example"))
-            numbers, self.texts = rows.read(marks, texts, progress)
-        self.plain = {p: a for p, a in numbers.items() if a.dtype.kind != "f" or np.inf not in a}
-        if again := [p for p in numbers if p not in self.plain and p not in self.texts]:
+            self.plain, self.texts = rows.read(self.trusted, texts, progress)
+        self.plain = {p: a for p, a in self.plain.items() if a.dtype.kind != "f" or np.inf not in a}
+        if again := [p for p in places if p not in self.plain and p not in self.texts]:
             self.texts |= rows.read({}, again, progress)[1]
 
     def sample(self, place: int) -> list[str]:
@@ -46,19 +50,23 @@ class Values:
 
     def numbers(self, place: int, force: bool, usual_mark: str = "") -> Column | None:
         """A column as numbers; unless forced, only if that is what it holds."""
-        if place in self.plain:
-            return Column(self.plain[place], None, self.marks[place])
+        plain, same_mark = self.plain.get(place), usual_mark in ("", self.trusted.get(place))
+        if plain is not None and (plain.dtype.kind != "f" or same_mark):
+            return Column(plain, None, self.marks[place])
         codes, given = self.text(place)
         text = Coded(codes, given := without_unit(given))
         if not force and len(given) > 200 and not any(map(is_number, given[:: len(given) // 200])):
             return None  # this look spares reading a million names as numbers
-        mark, unclear = decimal_mark(given)
-        mark = self.source.options.decimal or mark
-        if mark or not unclear:
-            return number_column(text, mark, force)
-        mark = usual_mark or self._likely_mark(unclear[0], given)
-        if (column := number_column(text, mark, force)) and not mark:
-            raise self._two_readings(unclear[0], text)
+        mark, unclear = self._mark(given, usual_mark)
+        if (column := number_column(text, mark, force)) and unclear:
+            message = _(
+                "{name}, line {line}: '{cell}' can be read in two ways. "
+                "Give decimal=point for {point}, or decimal=comma for {comma}."
+            )
+            line = self.rows.lines[np.argmax(codes == given.index(unclear))]
+            point, comma = (f"{parse_number(unclear, mark):.15g}" for mark in ".,")
+            fields = {"name": self.source.name, "line": line, "cell": unclear}
+            raise Refusal(message.format(point=point, comma=comma, **fields))
         return column
 
     def _plain_mark(self, place: int) -> str | None:
@@ -67,30 +75,27 @@ class Values:
         plain = [cell for cell in cells if cell[-1].isdigit() and is_number(cell)]
         if place in self.source.words or 2 * len(plain) <= len(cells):
             return None
-        mark, unclear = decimal_mark(plain)
-        mark = self.source.options.decimal or mark
-        if mark or not unclear:
-            return mark
-        return (
-            None
-            if self.source.options.hints.mark == ","
-            else self._likely_mark(unclear[0], plain) or None
-        )
+        mark, unclear = self._mark(plain)
+        return None if unclear else mark
 
-    def _likely_mark(self, cell: str, cells: list[str]) -> str:
-        """For a column of cells like 1.234: what goes with the separator, or "" to ask the user.
+    def _mark(self, cells: list[str], usual: str = "") -> tuple[str, str]:
+        """A column's decimal mark; or else a cell, such as 1.234, that the user must explain.
 
-        The other columns cannot change that reading. They can only cast doubt on it, or stand in
-        for the user's answer where the separator says nothing.
+        If the cells prove nothing, the separator decides. The other columns cannot change that
+        reading. They can only cast doubt on it, or stand in where the separator says nothing.
         """
-        used, bare = "," if "," in cell else ".", any(own.isdecimal() for own in cells)
-        round_ones = all(own.endswith("00") for own in cells if used in own)
-        if self.sep == "," and used == ".":
-            return "."
-        likely = "." if self.sep == "," or (used == "." and self.sep != ";") else ""
-        likely = "," if self.sep == ";" and used == "," and not (bare or round_ones) else likely
+        proved, unclear = decimal_mark(cells)
+        if (mark := self.source.options.decimal or proved) or not unclear:
+            return mark, ""
+        if usual or (self.sep == "," and "." in unclear[0]):
+            return usual or ".", ""
+        if self.sep == ";":
+            round_ones = all(cell.endswith("00") for cell in cells if "," in cell)
+            likely = "" if round_ones or any(map(str.isdecimal, cells)) else ","
+        else:
+            likely = "." if self.sep == "," or "." in unclear[0] else ""
         agreed = {likely, self._common_mark} - {""}
-        return agreed.pop() if len(agreed) == 1 else ""
+        return (agreed.pop(), "") if len(agreed) == 1 else ("", unclear[0])
 
     @cached_property
     def _common_mark(self) -> str:
@@ -101,12 +106,32 @@ class Values:
             marks |= {mark for mark in ".," if shown.count(mark) > max(1, len(cells) / 4)}
         return marks.pop() if len(marks) == 1 else ""
 
-    def _two_readings(self, cell: str, text: Coded) -> Refusal:
-        line = self.rows.lines[np.argmax(text.codes == text.spellings.index(cell))]
-        point, comma = (f"{parse_number(cell, mark):.15g}" for mark in ".,")
-        message = _(
-            "{name}, line {line}: '{cell}' can be read in two ways. "
-            "Give decimal=point for {point}, or decimal=comma for {comma}."
-        )
-        name = self.source.name
-        return Refusal(message.format(name=name, line=line, cell=cell, point=point, comma=comma))
+    def _total_lines(self) -> list[int]:
+        """The last rows that begin with Total or Average, as no other row does."""
+        rows, found = self.rows, list[int]()
+        for row, cells in zip(range(len(rows.lines))[:0:-1], rows.last_rows[::-1], strict=False):
+            if rows.lines[row] in rows.broken or not filled(cells):
+                continue
+            first = filled(cells)[0]
+            word, text = first.replace(" ", ""), self.texts.get(cells.index(first))
+            if not (TOTAL.fullmatch(word) or AVERAGE.fullmatch(word)):
+                break
+            if text and (text.codes == text.codes[row]).sum() > 1:
+                break
+            # Among other words, `average` may be a class or a name. Its numbers tell.
+            in_doubt = text and AVERAGE.fullmatch(word) and all(cells) and not found
+            if in_doubt and not self._are_means(cells, row):
+                break
+            found.append(int(rows.lines[row]))
+        return found
+
+    def _are_means(self, cells: Row, row: int) -> bool:
+        """Whether each number is its column's mean, as rounded. A row of totals may lie between."""
+        fits = []
+        for place, values in self.plain.items():
+            if is_number(cell := "".join(cells[place : place + 1]).replace(",", ".")):
+                digits = len(cell.partition(".")[2])
+                above = [values[:end][np.isfinite(values[:end])] for end in (row, row - 1)]
+                errors = [abs(own.mean() - (parse_number(cell) or 0)) for own in above if len(own)]
+                fits.append(min(errors, default=1) <= (0.5 * 10**-digits if digits else 0) + 1e-9)
+        return bool(fits) and all(fits)

@@ -13,9 +13,7 @@ from knn_repl.language import _
 from knn_repl.refusal import Refusal, missing_extra
 from knn_repl.wording import listing
 
-XLSX_CELL = re.compile(
-    rb"""\sr=["']([A-Z]{1,3})(\d+)["'][^>/]*>(?!</)"""
-)  # one that holds something
+XLSX_CELL = re.compile(rb"""\sr=["']([A-Z]{1,3})(\d+)["'][^>/]*>(?!</)""")  # one with a value
 ODS_PART = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(\s[^>]*)?>")
 
 
