@@ -122,7 +122,9 @@ def test_a_last_class_called_average_is_kept(last):
     assert not read(f"grade,x,y\ngood,9,8\ngood,8,8\npoor,1,2\npoor,2,1\n{last}\n").broken
 
 
-@pytest.mark.parametrize("last", ["Total,20,19", "Average,5.0,4.8", "Average,,4"])
+@pytest.mark.parametrize(
+    "last", ["Total,20,19", "Summe,20,19", "총합계,20,19", "Average,5.0,4.8", "Average,,4"]
+)
 def test_a_real_total_is_left_out(last):
     file = read(f"grade,x,y\ngood,9,8\ngood,8,8\npoor,1,2\npoor,2,1\n{last}\n")
     assert (list(file.broken), file.columns[0].words) == ([6], ["good", "poor"])
@@ -146,6 +148,12 @@ def test_classes_that_differ_only_in_form_are_one():
     assert "'low.' counts as the class 'low'" in flat(response)
     write("x,pay\n1,small\n9,big\n", "other.csv")
     assert "holds big, small" in refusal(chat, "/evaluate file other.csv k=1")
+
+
+@pytest.mark.parametrize("word", ["<NA>", "#NV", "#NULL!", "\\N"])
+def test_what_other_programs_write_for_a_missing_value_is_no_class(word):
+    numbers, words = read(f"x,y\n1,a\n{word},{word}\n2,b\n").columns
+    assert (numbers.has_missing, numbers.typos, words.words) == (True, (), ["a", "b"])
 
 
 def test_na_can_be_a_class():
@@ -220,6 +228,10 @@ def test_a_repeated_header_is_passed_over(rows):
     [
         ("Country,Code,Series,1960,1961,1962\nAruba,ABW,x,4.8,4.6,\nChad,TCD,x,6.2,6.3,6\n", True),
         ("region,2020,2020,2021\nnorth,5,0.3,7\nsouth,6,0.2,8\n", True),
+        ("town,1990,2000,2010\nAa,5,6,7.5\nBb,6,2,8\n", True),
+        ("1,2,3,4,class\n5,3,1,2,0\n4,3,1,7,1\n", True),
+        ("1,2,3,a\n4,1,3,b\n2,2,5,b\n", False),
+        ("2000,2050,a\n1500,3000,b\n900,2500,a\n", False),
         (",0,1,2\n0,5.1,3.5,0\n1,4.9,3.0,1\n", True),
         ("Ann,2019,2020,2021\nBo,2001,2001,2002\nCy,1990,1999,2004\n", False),
         ("0,1,2,a\n4,1,3,b\n2,2,5,a\n", False),

@@ -102,7 +102,7 @@ def _heads(row: Row, below: list[Row], options: ReadOptions, found: int) -> bool
     words, new, familiar = _evidence(row, below)
     if found:
         return found < MOST_HEADER_ROWS and words > 0 and not familiar and not _has_number(row)
-    if _counts_up(row, words + new > 0) and not any(_counts_up(own, True) for own in below[:5]):
+    if _numbers_are_names(row, below[:5], other_names=words + new > 0):
         return True
     if not familiar:
         return bool(_present(row)) and not _has_number(row)
@@ -136,11 +136,25 @@ def _has_number(row: Row) -> bool:
     return any(map(is_number, row))
 
 
-def _counts_up(row: Row, other_names: bool) -> bool:
-    """Years as column names, or the 0, 1, 2 that pandas writes, alone or beside other names."""
-    numbers = [cell for cell in row if is_number(cell)]
-    if len(numbers) < 3 or numbers[0] == numbers[-1]:
+def _numbers_are_names(row: Row, below: list[Row], other_names: bool) -> bool:
+    """Years, or even steps such as the 0, 1, 2 that pandas writes, unlike the rows below."""
+    series, numbers = _series(row), list(filter(is_number, row))
+    if not series or series in map(_series, below):
         return False
-    if all(re.fullmatch(r"(19|20)\d\d", cell) for cell in numbers):
-        return all(0 <= int(after) - int(before) <= 1 for before, after in pairwise(numbers))
-    return numbers == [*map(str, range(len(numbers)))] and (other_names or numbers == filled(row))
+    if series == "years":
+        return (
+            numbers == sorted(numbers) and len(set(numbers)) > 1 and len(numbers) + other_names > 2
+        )
+    if numbers[:2] == ["0", "1"]:
+        return other_names or numbers == filled(row)
+    return other_names and len(numbers) > 3
+
+
+def _series(row: Row) -> str:
+    """Whether a row's numbers are all years, or rise in even steps."""
+    numbers = " ".join(filter(is_number, row))
+    if re.fullmatch(r"((19|20)\d\d( |$))+", numbers):
+        return "years"
+    whole = map(int, numbers.split()) if re.fullmatch(r"\d+( \d+){2,}", numbers) else []
+    steps = {after - before for before, after in pairwise(whole)}
+    return "steps" if len(steps) == 1 and min(steps) > 0 else ""

@@ -8,9 +8,9 @@ from functools import lru_cache
 LARGEST = 1e150  # differences between larger numbers could overflow
 MISSING = frozenset([
     "", "?", "??", "???", "？", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN",
-    "null", "NULL", "Null",
+    "null", "NULL", "Null", "<NA>", "#NV", "#NULL!", "\\N",
 ])  # fmt: skip
-MISSING_NUMBER = frozenset([*(word.lower() for word in MISSING), "none", "-", "--", ".", "<na>"])
+MISSING_NUMBER = frozenset([*(word.lower() for word in MISSING), "none", "-", "--", "."])
 
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₩₹₽\\]|[원元円]|USD|EUR|GBP|KRW|CNY|JPY|CHF)"
 DRESSED = re.compile(rf"([-+]?) ?{CURRENCY}? ?([-+]?[\d.,][\d.,' eE+-]*?) ?(?:%|{CURRENCY})?")

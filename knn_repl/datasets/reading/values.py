@@ -15,8 +15,11 @@ from knn_repl.datasets.reading.tokens import Row
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal
 
-TOTAL = re.compile(r"(?i)((grand|sub)?totals?|sum|합계|총계|合计|总计):?")
-AVERAGE = re.compile(r"(?i)(average|mean|평균|平均[值分]?):?")
+TOTAL = re.compile(
+    r"(?i)((grand|sub)?totals?|totalgénéral|sum|s[uo]mme|gesamt(summe|ergebnis)?"
+    r"|총?합계|[총소]?계|[合总小]计):?"
+)
+AVERAGE = re.compile(r"(?i)(average|mean|moyenne|mittelwert|durchschnitt|평균|平均[值分]?):?")
 
 
 class Values:
