@@ -6,7 +6,6 @@ from knn_repl.core import Classifier, Regressor, Rules
 from knn_repl.datasets.dataset import Dataset
 
 AnyModel = Classifier | Regressor
-Model = AnyModel
 
 
 def train(
