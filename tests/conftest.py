@@ -6,10 +6,13 @@ from pathlib import Path
 import pytest
 
 from knn_repl.consoles.session import Session
+from knn_repl.language import use_language
 
 
 @pytest.fixture(autouse=True)
 def _own_folder(tmp_path, monkeypatch):
+    use_language("en")
+    monkeypatch.setenv("LANGUAGE", "en")  # which a terminal starts in
     monkeypatch.chdir(tmp_path)
     for name in ("XDG_DATA_HOME", "LOCALAPPDATA"):
         monkeypatch.setenv(name, str(tmp_path / "user"))
