@@ -1,18 +1,22 @@
 """What filling and scaling would learn without one row, for every row, without starting again."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from knn_repl.core.arrays import Flags, Floats, Ints
 from knn_repl.core.exact import subtract
-from knn_repl.core.missing import typical_without_each_row
+from knn_repl.core.missing import fill, typical_without_each_row
 from knn_repl.core.scaling import BY_DEVIATION, Summary, summarise
+
+ROWS_FOR_ROUNDS, MOST_JUMPY = 1000, 5
 
 
 class LeavingOut:
     """Knows the training rows well enough to take any one of them out."""
 
     def __init__(self, given: Floats, text: Flags, kind: str) -> None:
-        self.given, self.kind = given, kind
+        self.given, self.text, self.kind = given, text, kind
         self.missing = np.isnan(given).sum(axis=0)
         self.fills = {
             feature: typical_without_each_row(given[:, feature], text[feature])
@@ -25,7 +29,7 @@ class LeavingOut:
     def _cases(self, column: Floats) -> Floats:
         """The summaries of the known values: all, all but the lowest, all but the highest."""
         known = column[~np.isnan(column)]
-        if not len(known) or self.kind == "none":
+        if not len(known):
             return np.zeros((3, len(Summary._fields)))
         known = np.resize(known, 2) if len(known) == 1 else known  # constant with it or without
         parts = known, np.delete(known, known.argmin()), np.delete(known, known.argmax())
@@ -37,6 +41,28 @@ class LeavingOut:
         for feature, values in self.fills.items():
             typical[:, feature] = values[rows]
         return typical
+
+    def rounds(self) -> Iterator[tuple[Floats, Ints]]:
+        """The table with its jumpy features filled, and the rows whose absence fills them so.
+
+        A feature is jumpy if it is so evenly split that its typical value depends greatly on which
+        row is left out. A search is only quick if those are filled before it starts.
+        """
+        spans = self.cases[0, 1] - self.cases[0, 0]
+        jumpy = [
+            feature
+            for feature, values in self.fills.items()
+            if np.ptp(np.quantile(values, [0.1, 0.9]))
+            > (0 if self.text[feature] else spans[feature] / 50)
+        ][:MOST_JUMPY]
+        if not jumpy or len(self.given) < ROWS_FOR_ROUNDS:
+            return
+        fills = np.column_stack([self.fills[feature] for feature in jumpy])
+        different, round_of = np.unique(fills, axis=0, return_inverse=True)
+        for number, values in enumerate(different):
+            table = self.given.copy()
+            table[:, jumpy] = fill(table[:, jumpy], values)
+            yield table, np.flatnonzero(round_of.ravel() == number)
 
     def summary(self, rows: Ints, typical: Floats) -> Summary:
         """For each of the rows, the summary of the other rows once they are filled."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from knn_repl.core import knn
 from knn_repl.core.arrays import Floats
-from knn_repl.core.exact import DIGITS, ROUNDING, Decimals, decimal
+from knn_repl.core.exact import DIGITS, ROUNDING, Decimals, decimal, long_decimals
 from knn_repl.core.paper import ONE, PaperScaling
 from knn_repl.core.scaling import BY_DEVIATION, FARTHEST, Scaling
 
@@ -33,6 +33,7 @@ class Metric(ABC):
     power: float  # a search may measure lengths with this Minkowski p...
     by_angle = False  # ...after it has brought every row to length 1
     as_words = False  # ...and taken all values to be only the same or different
+    degree: float = 1  # of the root that is taken last
 
     @property
     def scikit_learn(self) -> dict[str, Any]:
@@ -61,14 +62,21 @@ class Metric(ABC):
 
     def root(self, total: Decimal) -> Decimal:
         """The distance for a result of `on_paper`."""
-        return total
+        return total.sqrt() if self.degree == 2 else total ** (1 / decimal(self.degree))
+
+    def float_root(self, total: Decimal) -> float:
+        """The same as a float, which is much quicker."""
+        if 1 / FARTHEST < (rough := float(total)) < FARTHEST:
+            return float(rough ** (1 / self.degree))
+        with long_decimals():
+            return float(self.root(total))
 
 
 class Minkowski(Metric):
     """(the sum of gap ** p) ** (1 / p). Euclidean, Manhattan and Chebyshev are three of these."""
 
     def __init__(self, name: str, power: float) -> None:
-        self.name, self.power = name, power
+        self.name, self.power, self.degree = name, power, 1 if power == math.inf else power
 
     @np.errstate(over="ignore")
     def lengths(self, scaling: Scaling, rows: Floats, queries: Floats) -> tuple[Floats, Floats]:
@@ -90,11 +98,6 @@ class Minkowski(Metric):
             return np.asarray(gaps.max(axis=-1))
         terms = {gap: gap ** decimal(self.power) for gap in set(gaps.flat)}
         return np.asarray(np.frompyfunc(terms.get, 1, 1)(gaps).sum(axis=-1))
-
-    def root(self, total: Decimal) -> Decimal:
-        if self.power in (1, math.inf):
-            return total
-        return total.sqrt() if self.power == 2 else total ** (1 / decimal(self.power))
 
 
 class Hamming(Minkowski):

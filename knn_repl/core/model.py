@@ -169,14 +169,23 @@ class Model(ABC):
         With no queries, every training row is asked about while it is left out.
         """
         checks.ks(ks, len(self.rows) - (queries is None))
-        for model, values, which in self._by_known_features(queries):
+        parts = self._rounds() if queries is None else self._by_known_features(queries)
+        for model, values, which in parts:
             for job in model.search.jobs(values, which, ks[-1]):
                 yield _worked(model, job, work)
 
-    def _by_known_features(self, queries: Floats | None) -> Iterator[tuple[Self, Any, Ints]]:
+    def _rounds(self) -> Iterator[tuple[Self, Floats | None, Ints]]:
+        """The rows to leave out, each with the model that is quickest to ask about it."""
+        which = None
+        for table, which in self.space.leaving_out.rounds():
+            yield self._like(table, self.truth, self.rules, self.weights), None, which
+        if which is None:
+            yield self, None, np.arange(len(self.rows))
+
+    def _by_known_features(self, queries: Floats) -> Iterator[tuple[Self, Floats | None, Ints]]:
         """The queries that leave the same features unknown, with a model that ignores those."""
-        if queries is None or not checks.has_unknowns(queries, self.rows.shape[1]):
-            yield self, queries, np.arange(len(self.rows if queries is None else queries))
+        if not checks.has_unknowns(queries, self.rows.shape[1]):
+            yield self, queries, np.arange(len(queries))
             return
         patterns, pattern_of = np.unique(np.isnan(queries), axis=0, return_inverse=True)
         for number, unknown in enumerate(patterns):

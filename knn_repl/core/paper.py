@@ -1,5 +1,6 @@
 """The scaling once more, in long decimals: slow, but it settles what floats cannot."""
 
+import copy
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -56,6 +57,15 @@ class PaperScaling:
             self.centre = decimals(scaling.centre)
             span = decimals(scaling.high) - decimals(scaling.low)
             self.spread = np.where(varies & (scaling.kind == "minmax"), span, ONE)
+
+    def take(self, queries: Ints) -> "PaperScaling":
+        """The scaling of some of the queries, where each has its own."""
+        some = copy.copy(self)
+        some.weights, some.centre, some.spread = (
+            table[queries] if table.ndim > 1 else table
+            for table in (self.weights, self.centre, self.spread)
+        )
+        return some
 
     def weighted(self, values: Floats) -> Decimals:
         """The scaled and weighted values. A word counts as 1."""

@@ -4,13 +4,12 @@ Floats only settle what is clearly apart. Rows within rounding error of each oth
 and each cluster is put in order on paper. Afterwards, `==` and `<` on the distances tell the truth.
 """
 
-from decimal import localcontext
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from knn_repl.core.arrays import Flags, Floats, Ints, by_group, changes
-from knn_repl.core.exact import long_decimals, rounded
+from knn_repl.core.exact import rounded
 from knn_repl.core.fast.lookalikes import distinct, signatures
 from knn_repl.core.space import Queries, Space
 
@@ -87,7 +86,8 @@ def _settled(
     close = np.flatnonzero(~apart | np.append(~apart[1:], False) | maybe_zero)
 
     # Most clusters hold rows whose distances are plainly the same sum. Those need no arithmetic.
-    looks, is_zero = signatures(space, queries, query[close], rows[close])
+    least = distances[close] - 2 * ranked.errors[close]
+    looks, is_zero = signatures(space, queries, query[close], rows[close], least)
     mixed = np.zeros(len(apart), bool)
     mixed[cluster[close[1:]][(looks[1:] != looks[:-1]).any(axis=1) & ~apart[close[1:]]]] = True
     mixed[cluster[close[maybe_zero[close] & ~is_zero]]] = True
@@ -101,8 +101,7 @@ def _settled(
         size = size[like][order]
         rows[some], copies[some] = rows[some[order]], copies[some[order]]
         apart[some] |= changes(size)
-        with long_decimals(), localcontext(prec=20):
-            roots = np.array([float(space.metric.root(total)) for total in totals])
+        roots = np.array([space.metric.float_root(total) for total in totals])
         distances[some] = np.where(totals > 0, roots.clip(5e-324, 1e300), 0)[size]
 
     new_query = changes(query)

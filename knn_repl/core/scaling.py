@@ -45,7 +45,7 @@ class Scaling(NamedTuple):
 
     def linear(self, values: Floats) -> Floats:
         """The scaled values before any logistic function."""
-        offsets = values if self.kind == "none" else 0 - subtract(self.centre, values, self.size)
+        offsets = 0 - subtract(self.centre, values, self.size) if self.centre.any() else values
         with np.errstate(over="ignore"):
             scaled: Floats = offsets * self.stretch
         return scaled.clip(-FARTHEST, FARTHEST, out=scaled)

@@ -92,14 +92,15 @@ class Space:
     def on_paper(self, queries: Queries, query: Ints, rows: Ints) -> Decimals:
         """For each pair of a query and a row: the exact distance, before any root is taken."""
         totals = np.empty(len(rows), object)
+        different, position = np.unique(query, return_inverse=True)
+        asked = queries.take(different)
+        with endless_decimals():
+            sums = self._sums(asked)
         with long_decimals():
+            scaling = PaperScaling(asked.scaling, sums)
             for part in slices(len(rows), 2000 // self.rows.shape[1]):
-                asked = queries.take(query[part])
-                with endless_decimals():
-                    sums = self._sums(asked)
-                scaling = PaperScaling(asked.scaling, sums)
-                values = self.values(rows[part], asked)
-                totals[part] = self.metric.on_paper(scaling, values, asked.values)
+                own, each = scaling.take(position[part]), asked.take(position[part])
+                totals[part] = self.metric.on_paper(own, self.values(rows[part], each), each.values)
         return totals
 
     def _sums(self, queries: Queries) -> Sums | None:

@@ -1,5 +1,6 @@
 import pytest
 
+from knn_repl.core import leaving_out
 from knn_repl.core.fast import gaps, index, products, search, tree
 
 SEARCHES = ["every row", "tree", "scan", "bounds"]
@@ -11,6 +12,7 @@ def force(kind, set_value):
     set_value(search, "tree_pays", lambda *_: kind == "tree")
     set_value(search, "few_kinds", lambda *_: kind == "bounds")
     set_value(index, "MOST_PAIRS", 1000)
+    set_value(leaving_out, "ROWS_FOR_ROUNDS", 0 if kind == "scan" else 1000)
     set_value(tree, "LEAF", 4)
     for name, value in {"HEIGHT": 8, "WIDTH": 50, "TILE": 500, "CELL": 4}.items():
         set_value(products, name, value)

@@ -21,8 +21,10 @@ LARGEST_TERM = 2.0**40  # thousands of these still add up exactly
 
 
 @np.errstate(over="ignore")
-def signatures(space: Space, queries: Queries, query: Ints, rows: Ints) -> tuple[Floats, Flags]:
-    """A signature for each pair, and whether the row is plainly at distance 0."""
+def signatures(
+    space: Space, queries: Queries, query: Ints, rows: Ints, least: Floats
+) -> tuple[Floats, Flags]:
+    """A signature for each pair, and whether it is plainly at distance 0. None is under `least`."""
     asked = queries.take(query)
     x, q, scaling = space.values(rows, asked), asked.values, asked.scaling
     counts = (scaling.weights > 0) & (scaling.stretch > 0)
@@ -34,15 +36,17 @@ def signatures(space: Space, queries: Queries, query: Ints, rows: Ints) -> tuple
 
     is_zero = ~differs.any(axis=1)
     if space.metric.by_angle:
-        a, b = scaling.weighted(x) != 0, scaling.weighted(q) != 0
-        overlap = (a & b & ~(scaling.text & differs)).any(axis=1, keepdims=True)
-        terms, odd = _products(x, q, scaling, counts & overlap, own)  # no overlap: a right angle
-        is_zero &= overlap[:, 0]
-        sizes = overlap * 1.0
+        a, b = np.sign(scaling.weighted(x)), np.sign(scaling.weighted(q))
+        products = a * b * ~(scaling.text & differs)
+        overlap = products.any(axis=1)
+        # Rows that share no feature are at a right angle, and rows along one axis are in line.
+        plain = ~overlap | (np.abs(a).sum(axis=1) + np.abs(b).sum(axis=1) == 2)
+        terms, odd = _products(x, q, scaling, counts & ~plain[:, None], own)
+        sizes = np.where(plain, products.sum(axis=1), 2)[:, None]
+        is_zero = (is_zero & overlap) | (sizes[:, 0] == 1)
     else:
         if space.metric.power == math.inf:  # only the gaps that may be the largest matter
-            lengths, errors = space.metric.lengths(scaling, x, q)
-            differs &= scaling.gaps(x, q) >= (lengths - 2 * errors)[:, None]
+            differs &= scaling.gaps(x, q) >= least[:, None]
         terms, sizes, odd = _powers(x, q, scaling, differs, own, space.metric.power)
 
     order, starts = _groups(space.scaling)

@@ -36,9 +36,11 @@ class Points:
         self.weights = scaling.weights * (scaling.stretch > 0)
         self.numbers = np.flatnonzero(~scaling.text)
         words = {n: np.unique(rows[:, n]) for n in np.flatnonzero(scaling.text * self.weights)}
-        most = math.inf if self.by_angle else MOST_AXES if one_hot else 0
+        most = MOST_AXES if one_hot else 0
         self.spread = {n: codes for n, codes in words.items() if len(codes) <= most}
         self.capped = {n: codes for n, codes in words.items() if len(codes) > most}
+        if self.by_angle:  # how far such a word reaches depends on its row, so that has an axis too
+            self.numbers = np.r_[list(self.capped), self.numbers].astype(int)
         self.plain = len(self.numbers) + sum(len(codes) + 1 for codes in self.spread.values())
         self.plain += 2 * self.by_angle  # for rows of zeros, and for queries of zeros
         self.dimensions = self.plain + len(self.capped)
@@ -49,6 +51,7 @@ class Points:
         usual = float(np.sort(sizes)[len(sizes) // 2]) or float(sizes.max()) or 1.0
         self.unit = 1.0 if self.by_angle else min(max(usual, 1e-290), 1e290)
         self.caps = np.minimum(self.weights[list(self.capped)] / self.unit, EDGE / 1e8)
+        self.caps = np.ones_like(self.caps) if self.by_angle else self.caps
         self.shortest = self.shortest_but_zero = math.inf  # of the rows, under cosine
 
     def of_rows(self, rows: Floats, out: Floats) -> None:
@@ -138,7 +141,7 @@ class Points:
         else:
             scaled = rows - self.middle
             scaled *= np.minimum(scaling.factors / self.unit, 1e300)
-        scaled = scaled if axis == rows.shape[1] else scaled[:, self.numbers]
+        scaled = scaled if not scaling.text.any() else scaled[:, self.numbers]
         points[:, :axis] = scaled
         if not -EDGE <= points.min() <= points.max() <= EDGE:
             points.clip(-EDGE, EDGE, out=points)

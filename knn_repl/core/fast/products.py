@@ -79,8 +79,14 @@ class Products(Index):
 
     def _scores(self, asked: Floats, factors: Floats, points: Floats) -> Floats:
         scores: Floats = factors @ points.T
-        for axis, cap in enumerate(self.points.caps, self.points.plain):
-            scores += (points[:, axis].copy() != asked[:, axis, None]) * scores.dtype.type(cap**2)
+        for word, cap in enumerate(self.points.caps.astype(scores.dtype)):
+            axis = self.points.plain + word
+            term = (
+                2 * asked[:, word, None] * points[:, word].copy()
+                if self.points.by_angle
+                else cap**2
+            )
+            scores += (points[:, axis].copy() != asked[:, axis, None]) * term
         return scores
 
 

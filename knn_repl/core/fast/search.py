@@ -22,8 +22,7 @@ from knn_repl.core.ranking import Ranked, rank
 from knn_repl.core.space import Queries, Space
 
 SMALL_JOB = 10_000  # below this many feature differences, an index does not pay
-MOST_CELLS = 1 << 21  # feature values of candidates that are ranked at a time
-MOST_COORDINATES = 1 << 28  # of an index
+MOST_CELLS = 1 << 18  # feature values of candidates that are ranked at a time
 FEW_QUERIES = 32
 
 
@@ -59,10 +58,10 @@ class Search:
     def __init__(self, space: Space) -> None:
         self.space, self.copies = space, find_copies(space.given, space.rows)
         self.rows = pick(space.rows, self.copies.leaders) if self.copies else space.rows
-        self.most_pairs = min(MOST_PAIRS, MOST_CELLS // self.rows.shape[1])
+        self.most_pairs = max(1, MOST_CELLS // self.rows.shape[1])
         self.few_kinds = self._has_few_kinds()
         self.precise = False  # 32 bits cannot tell the rows of a tight, far-off cluster apart
-        self.indexes: dict[tuple[bool, bool], Index | None] = {}
+        self.indexes: dict[tuple[bool, bool], Index] = {}
 
     def jobs(self, values: Floats | None, which: Ints, k: int) -> Iterator[Iterator[Batch]]:
         """Lazy searches that can run side by side. With no values, `which` are left-out rows."""
@@ -72,10 +71,10 @@ class Search:
         if self.few_kinds:
             index, size = None, FEW_QUERIES
         elif index := self._index(count, wanted):
-            size = min(index.batch, self.most_pairs // (2 * wanted))
+            size = min(index.batch, MOST_PAIRS // (2 * wanted))
         else:
-            size = min(2000, self.most_pairs // len(self.rows))
-        order = index.order(self.space.rows if values is None else values) if index else None
+            size = min(2000, MOST_PAIRS // len(self.rows))
+        order = index.order(self.space.rows[which] if values is None else values) if index else None
         for part in slices(count, size):
             some = np.arange(count)[part] if order is None else order[part]
             asked = None if values is None else pick(values, some)
@@ -86,7 +85,8 @@ class Search:
         if not self.space.scaling.text.all() or self.space.metric.by_angle:
             return False
         some = self.space.rows[:: len(self.space.rows) // FEW_QUERIES + 1]
-        return few_kinds(len(alike_for(self.space.given, some).leaders), len(self.rows))
+        kinds = len(alike_for(self.space.given, some).leaders)
+        return few_kinds(kinds, len(self.rows)) or self.space.metric.power == math.inf
 
     def _index(self, queries: int, k: int) -> Index | None:
         """The index that suits a job, or None if it is best to measure every row."""
@@ -98,11 +98,10 @@ class Search:
             self.indexes[key] = self._build(*key, queries)
         return self.indexes[key]
 
-    def _build(self, tree: bool, precise: bool, queries: int) -> Index | None:
+    def _build(self, tree: bool, precise: bool, queries: int) -> Index:
+        tree = tree and not (self.space.metric.by_angle and self.space.scaling.text.any())
         product = self.space.metric.power == 2 and not tree
         points = Points(self.space, self.rows, np.float64 if precise else np.float32, product)
-        if points.dimensions * len(self.rows) > MOST_COORDINATES:
-            return None
         if tree:
             return Tree(points, self.rows)
         return (product_index if product else Gaps)(points, self.rows, queries)
@@ -119,12 +118,10 @@ class Search:
             except TooManyError:
                 size = -(-len(part) // 4)
                 continue
-            kept = 0
-            for batch in self._ranked(which[part], asked, query, rows, copies, k):
-                kept += len(batch.ranked.rows)
-                yield batch
-            crowded = (np.bincount(query) > 4 * wanted + 50).mean() > 0.25
-            self.precise |= bool(crowded and len(rows) > 4 * kept)
+            if job and not self.precise and (np.bincount(query) > 8 * wanted + 200).mean() > 0.25:
+                self.precise = True
+                continue
+            yield from self._ranked(which[part], asked, query, rows, copies, k)
             done += len(part)
 
     def _candidates(
@@ -172,4 +169,4 @@ def tree_pays(rows: int, features: int, queries: int, power: float) -> bool:
 
 def few_kinds(kinds: int, rows: int) -> bool:
     """Whether it is quicker to measure one row of each kind than to search all the rows."""
-    return rows > 1000 and kinds < rows / 8
+    return rows > 1000 and kinds < rows / 16
