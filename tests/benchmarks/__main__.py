@@ -1,170 +1,200 @@
-"""Run knn_repl beside its peers: python -m tests.benchmarks [launch core tune search ...]."""
+"""Run knn_repl beside its peers: python -m tests.benchmarks [GROUP ...]."""
 
 import compileall
 import csv
+import json
 import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.measure import PRODUCT, ROOT, apart, call, report, shown, time_launch, timed
+from tests.benchmarks import reading
+from tests.benchmarks.measure import (
+    PRODUCT,
+    ROOT,
+    apart,
+    call,
+    report,
+    report_alone,
+    time_launch,
+    timed,
+)
 
 SCRIPT = [sys.executable, str(ROOT / "tests/benchmarks/script.py")]
-SEARCHES = [(4000, 20_000, 16), (5000, 50_000, 64), (2000, 20_000, 784)]
-TREE_SEARCHES = [(10_000, 100_000, 3), (100_000, 1_000_000, 3), (5000, 50_000, 8)]
-COMMANDS = [
-    *("/why", "/flip", "/describe", "/rows", "/code", "/plot", "/plot pairs", "/plot regions"),
-    *("/evaluate", "/tune"),
-]
+PEERS = {"scikit_learn": "scikit-learn", "faiss": "faiss"}
+COMMANDS = "/why,/flip,/describe,/code,/plot,/plot regions,/evaluate,/evaluate loo,/tune".split(",")
+notes = []  # where answers could not be compared
 
 
-def sample(folder, rows, form="clean", shape="gaussian"):
-    path = folder / f"{form}-{shape}-{rows}.csv"
+def sample(folder, rows, form="clean"):
+    path = folder / f"{form}-{rows}.csv"
     if not path.exists():
-        apart(call, "samples", "write_csv", path, rows, form, shape, int(form == "queries"))
+        apart(call, "samples", "write_csv", path, rows, form)
     return path
 
 
-def agree(ours, theirs, share=0.999):
-    """Wherever we name a winner. Peers differ only on equal distances or by 32-bit rounding."""
-    pairs = [(a, b) for a, b in zip(ours, theirs, strict=True) if a not in (-1, "")]
-    assert len(pairs) > len(ours) / 2, "mostly ties"
-    assert sum(a == b for a, b in pairs) >= share * len(pairs), "the answers differ"
+def json_reply(output, kind):
+    return next(reply for reply in map(json.loads, output.splitlines()) if reply["type"] == kind)
+
+
+def race(title, data, peers=("scikit_learn",), **rules):
+    """Predict beside the fastest of the peers. Every row must agree, unless a tie explains it."""
+    ours = timed("knn_repl", data, rules)
+    timings = {peer: timed(peer, data, rules) for peer in peers}
+    for peer, timing in timings.items():
+        tied = apart(call, "contenders", "disputes", data, rules, ours.answer, timing.answer, peer)
+        if tied:
+            notes.append(f"{title}: {tied:,} of {data[1]:,} rows, against {PEERS[peer]}.")
+    fastest = min(peers, key=lambda peer: timings[peer].seconds)
+    report(title, ours, PEERS[fastest], timings[fastest])
 
 
 def launch(folder):
-    jobs = [("cars", ROOT / "data/cars.csv", "cars", "400 15", 6)]
-    for rows, form, goal in [
-        (1000, "clean", 7),
-        (10**6, "clean", 4),
-        (10**6, "untidy", 4),
-        (10**6, "long", 4),
-    ]:
-        path = sample(folder, rows, form)
-        jobs.append((f"{rows:,} x 3, {form}", path, f"{path} label=label", "25 1 1", goal))
-    for name, path, load, query, goal in jobs:
-        ours, peer = (
-            time_launch(PRODUCT, f"{load}\n{query}\n5\n"),
-            time_launch([*SCRIPT, path, *query.split()]),
-        )
+    jobs = [("cars", ROOT / "data/cars.csv", "cars", "400 15")]
+    for form in ("clean", "untidy"):
+        path = sample(folder, 10**6, form)
+        jobs.append((f"1,000,000 x 3, {form}", path, f"{path} label=label", "25 1 1"))
+    for name, path, load, query in jobs:
+        ours = time_launch(PRODUCT, f"{load}\n{query}\n5\n")
+        peer = time_launch([*SCRIPT, "query", path, *query.split()])
         assert peer.answer.strip() + " (" in ours.answer
         report(f"Launch to verdict, {name}", ours, "script", peer)
-        if goal == 7:
-            report(
-                "The same with --json",
-                time_launch([*PRODUCT, "--json"], f"{load}\n{query}\n5\n"),
-                "script",
-                peer,
-            )
-            prompt = timed("first_prompt")._replace(megabytes=float("nan"))
-            report("Launch to first prompt, terminal", prompt, "script", peer)
 
-
-def predict(folder):
-    queries, outputs = (
-        sample(folder, 100_000, "queries"),
-        [folder / "ours.csv", folder / "theirs.csv"],
+    data, queries = sample(folder, 100_000), sample(folder, 100_000, "queries")
+    outputs = folder / "ours.csv", folder / "theirs.csv"
+    typed = f"{data} label=label\n/predict {queries} to={outputs[0]} force=yes\n"
+    ours, peer = (
+        time_launch(PRODUCT, typed),
+        time_launch([*SCRIPT, "predict", data, queries, outputs[1]]),
     )
-    for rows in (1000, 100_000):
-        data = sample(folder, rows)
-        ours = time_launch(
-            PRODUCT, f"{data} label=label\n/predict {queries} to={outputs[0]} force=yes\n"
-        )
-        peer = time_launch([*SCRIPT, data, queries, outputs[1]])
-        agree(
-            *(
-                [row["prediction"] for row in csv.DictReader(path.read_text().splitlines())]
-                for path in outputs
-            )
-        )
-        report(f"/predict 100,000 rows from {rows:,}, launch to exit", ours, "script", peer)
+    title = "Launch to `/predict`, 100,000 against 100,000 x 3"
+    tables = (csv.DictReader(path.read_text("utf-8-sig").splitlines()) for path in outputs)
+    pairs = [(a["prediction"], b["prediction"]) for a, b in zip(*tables, strict=True)]
+    assert all(a in (b, "") for a, b in pairs)
+    notes.append(f"{title}: {sum(not a for a, _ in pairs):,} of 100,000 rows.")
+    report(title, ours, "script", peer)
 
 
-def core(folder):
+def fashion(folder):
+    if not reading.FASHION.is_dir():
+        print("| Fashion-MNIST: install Debian's dataset-fashion-mnist | | | | |")
+        return
+    train, test = folder / "fashion-train.csv", folder / "fashion-test.csv"
+    apart(reading.write_fashion, train)
+    apart(reading.write_fashion, test, "t10k")
+    ours = time_launch([*PRODUCT, "--json"], f"{train} label=label\n/evaluate file {test} k=5\n")
+    peer, score = (
+        time_launch([*SCRIPT, "score", train, test]),
+        json_reply(ours.answer, "evaluation"),
+    )
+    assert score["right"] <= int(peer.answer) <= score["right"] + score["tied"]
+    notes.append("Fashion-MNIST, launch to score: only the scores are compared.")
+    report("Fashion-MNIST, launch to score", ours, "script", peer)
+    reading.run(folder)
+
+    data = ("fashion", 10_000, 60_000, 784)
+    race("Fashion-MNIST search, unscaled", data, PEERS)
+    race("Fashion-MNIST search, minmax", data, PEERS, scale="minmax")
+    race("Fashion-MNIST search, cosine", data, metric="cosine")
+    race(
+        "Fashion-MNIST search, manhattan, 2,000 queries",
+        ("fashion", 2000, *data[2:]),
+        metric="manhattan",
+    )
+
+
+def tables(folder):
+    for name, title in [("digits", "1,797 x 64"), ("diabetes", "442 x 10, regression")]:
+        ours, peer = (timed("cross_validation", name, side) for side in (True, False))
+        pairs = [(a, b) for a, b in zip(ours.answer, peer.answer, strict=True) if a is not None]
+        assert all(abs(a - b) < 1e-9 for a, b in pairs)
+        title = f"10 folds of scikit-learn's {name}, {title}"
+        if tied := len(peer.answer) - len(pairs):
+            notes.append(f"{title}: {tied} rows.")
+        report(title, ours, "scikit-learn", peer)
     ours, peer = (timed("one_more_query", side) for side in (True, False))
-    agree(ours.answer, peer.answer)
+    assert all(a in (b, None) for a, b in zip(ours.answer, peer.answer, strict=True))
     ours, peer = (timing._replace(seconds=timing.seconds / 200) for timing in (ours, peer))
-    report("One more query on 1,000 rows", ours, "scikit-learn", peer)
+    report("One more query, 1,000 x 3", ours, "scikit-learn", peer)
 
 
 def tune(folder):
     for rows in (1000, 20_000):
         ours, peer = (timed("tune", sample(folder, rows), side) for side in (True, False))
         assert abs(ours.answer - peer.answer) < 1e-9
-        report(f"/tune 1-50, {rows:,} rows", ours, "GridSearchCV", peer)
+        report(f"`/tune 1-50`, {rows:,} x 3", ours, "GridSearchCV", peer)
+    path = sample(folder, 20_000)
+    ours = time_launch([*PRODUCT, "--json"], f"{path} label=label\n/tune 1-50\n")
+    peer = time_launch([*SCRIPT, "tune", path])
+    best = max(score["accuracy"] for score in json_reply(ours.answer, "tuning")["scores"])
+    assert abs(best - float(peer.answer)) < 0.01
+    notes.append("`/tune`: the scores for k=1 are compared; with the script, the best scores.")
+    report("Launch to `/tune 1-50`, 20,000 x 3", ours, "script", peer)
 
 
-def _race(size, goals, metric="euclidean", voting="uniform"):
-    ours = timed("knn_repl", size, metric, voting)
-    extras = [
-        word
-        for word in (size[0], metric, voting)
-        if word not in ("gaussian", "euclidean", "uniform")
-    ]
-    job = ", ".join(["{1:,} against {2:,} x {3}".format(*size), *extras])
-    for name in goals:
-        peer = timed(name, size, metric, voting)
-        # The bare product gives no answers; among duplicates, peers pick rows at will.
-        if name != "bare_product" and size[0] != "duplicates":
-            agree(ours.answer, peer.answer, 0.9 if size[0] == "integer" else 0.998)
-        report(job, ours, name.replace("_", "-"), peer)
+def generated(shape, queries, rows, features, peers=("scikit_learn",), **rules):
+    words = [shape, *("regression" if value is True else value for value in rules.values())]
+    title = f"{queries:,} against {rows:,} x {features}, {', '.join(words)}"
+    race(title, (shape, queries, rows, features), peers, **rules)
 
 
 def search(folder):
-    for size in SEARCHES:
-        _race(("gaussian", *size), {"scikit_learn": 2, "faiss": 2, "bare_product": None})
-    for size in TREE_SEARCHES:
-        _race(("gaussian", *size), {"scikit_learn": 2, "scipy": None, "pykdtree": None})
+    generated("correlated", 10_000, 100_000, 30, PEERS)
+    generated("correlated", 10_000, 100_000, 300, PEERS)
+    generated("clustered", 10_000, 100_000, 100, PEERS)
+    generated("skewed", 10_000, 100_000, 100, PEERS)
+    generated("independent", 5000, 50_000, 64, PEERS)
+    generated("independent", 100_000, 1_000_000, 3)
+    generated("independent", 10_000, 100_000, 3, regression=True)
+    generated("independent", 5000, 50_000, 16, metric="cosine")
+    generated("independent", 5000, 50_000, 16, metric="manhattan")
 
 
-def metrics(folder):
-    for size in TREE_SEARCHES + SEARCHES:
-        _race(("gaussian", *size), {"scikit_learn": 1}, "manhattan")
-        _race(("gaussian", *size), {"scikit_learn": 1}, "chebyshev")
-        _race(("gaussian", *size), {"scikit_learn": 1}, voting="distance")
-        _race(("text", *size), {"scikit_learn": 1})
+def homework(folder):
+    apart(call, "homework", "run", folder)
 
 
 def shapes(folder):
-    for shape in ("clustered", "skewed", "integer", "duplicates"):
+    for shape in ("independent", "clustered", "skewed", "integer", "duplicates", "text"):
         for size in [(7000, 130_000, 4), (3000, 37_000, 11), (1500, 27_000, 100)]:
-            _race((shape, *size), {"scikit_learn": 2})
+            generated(shape, *size)
+    generated("independent", 2000, 20_000, 784, PEERS)
+    generated("independent", 4000, 20_000, 16, PEERS)
+    generated("independent", 4000, 20_000, 16, metric="chebyshev")
 
 
-def repeats(folder):
-    ours, peer = (
-        timed("command", sample(folder, 10**6, shape=shape), [], "/evaluate cv 10")
-        for shape in ("duplicates", "gaussian")
-    )
-    report("/evaluate cv 10, 1,000,000 rows on 100 points", ours, "distinct rows", peer)
+def cliffs(folder):
+    for name in apart(call, "contenders", "hard_tables"):
+        report(
+            name, timed("hard_job", name, True), "plain `/evaluate`", timed("hard_job", name, False)
+        )
 
 
 def commands(folder):
-    print(f"\nLive frame at 100x30 on dating: {shown(timed('live_frame').seconds)} (goal: 30 ms)")
-    print("\n| Command | 1,000 rows | 10,000 | 1,000,000 |\n| --- | --- | --- | --- |")
-    jobs = [(line, ["0 1 1", "5", "/new"], line) for line in COMMANDS]
-    jobs += [
-        (f"/evaluate loo, {scale}", [f"/set scale {scale}"], "/evaluate loo")
-        for scale in ("minmax", "zscore", "sigmoid", "none")
-    ]
-    for name, setup, line in [*jobs, ("A tie and its suggestion", None, "2")]:
-        paths = [sample(folder, rows) for rows in (1000, 10_000, 10**6)]
-        times = [timed("command", path, setup, line).seconds for path in paths]
-        print(f"| {name} |", " | ".join(map(shown, times)), "|", flush=True)
+    report_alone(
+        "Launch to the first prompt", timed("first_prompt")._replace(megabytes=float("nan"))
+    )
+    report_alone("One key of the live view", timed("live_frame"))
+    for rows in (1000, 10**6):
+        for line in COMMANDS:
+            report_alone(f"`{line}`, {rows:,} x 3", timed("command", sample(folder, rows), line))
+
+
+USUAL = [launch, fashion, tables, tune, search, homework]
+GROUPS = {group.__name__: group for group in [*USUAL, shapes, cliffs, commands]}
 
 
 def main(names):
-    groups = {
-        job.__name__: job
-        for job in (launch, core, tune, search, metrics, shapes, predict, repeats, commands)
-    }
-    if unknown := set(names) - set(groups):
-        sys.exit(f"No group {', '.join(unknown)}. Choose from {', '.join(groups)}.")
+    if unknown := set(names) - set(GROUPS):
+        sys.exit(f"No group {', '.join(unknown)}. Choose from {', '.join(GROUPS)}.")
     compileall.compile_dir(ROOT / "knn_repl", quiet=1)  # as pip did for the peers
     print("| Job | knn_repl | Peer | Ratio | Peak MB, ours / peer |")
-    print("| --- " * 5 + "|")
+    print("| --- " * 5 + "|", flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        for name in names or groups:
-            groups[name](Path(folder))
+        for group in [GROUPS[name] for name in names] or USUAL:
+            group(Path(folder))
+    if notes:
+        print("\nThe answers agree on every row, apart from these, where there is a tie:\n")
+        print(*(f"- {note}" for note in notes), sep="\n")
 
 
 if __name__ == "__main__":
