@@ -1,11 +1,11 @@
 """What a reader should know before trusting a score: how it was made, and what it misses."""
 
 from collections.abc import Iterator, Mapping
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
-from knn_repl.core.arrays import Ints
+from knn_repl.core.arrays import Floats, Ints
 from knn_repl.datasets.new_rows import NewRows
 from knn_repl.language import Term, _, ngettext
 from knn_repl.wording import listing
@@ -42,9 +42,11 @@ class Method(TypedDict):
     name: str  # a key of TESTED_ON
     tested: int  # how many rows
     trained: int  # the fewest rows that any answer came from, and so the largest possible k
-    folds: int | None
-    seed: int | None
-    file: str | None
+    folds: NotRequired[int]
+    seed: NotRequired[int]  # of a random split
+    file: NotRequired[str]
+    left_out: NotRequired[int]  # the file's rows that could not be tested
+    filled: NotRequired[int]  # the file's rows that were tested although they have missing values
 
 
 def method_sentence(method: Method, tuning: bool = False) -> Term:
@@ -78,9 +80,9 @@ def never_seen(classes: list[str]) -> list[str]:
     return [message.format(classes=listing(classes))] if classes else []
 
 
-def count_filled(new: NewRows) -> int:
-    """How many rows of another file are answered with the help of filled values."""
-    return int(np.delete(np.isnan(new.queries).any(axis=1), list(new.problems)).sum())
+def count_filled(queries: Floats) -> int:
+    """How many of the rows that get an answer need filled values for it."""
+    return int(np.isnan(queries).any(axis=1).sum())
 
 
 def filled_rows(count: int) -> list[str]:

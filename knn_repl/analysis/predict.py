@@ -44,7 +44,8 @@ def predict(model: AnyModel, new: NewRows, k: int, progress: Progress = no_progr
     """Classify the rows, or estimate their values."""
     total, failed, tied = len(new.queries), len(new.problems), None
     usable = splits.others(np.array(list(new.problems), int), total)
-    queries = model.fill(new.queries[usable] if failed else new.queries)
+    given = new.queries[usable] if failed else new.queries
+    queries = model.fill(given)
     answers, tally_of = np.full(total, None, object), np.full(total, -1)
     tallies: list[dict[str, float]] = []
     unanswered = new.problems
@@ -56,5 +57,5 @@ def predict(model: AnyModel, new: NewRows, k: int, progress: Progress = no_progr
         unanswered = unanswered | dict.fromkeys(usable[winners == TIE].tolist(), TIED)
         tied = len(unanswered) - failed
     statuses: list[str] = [unanswered.get(row, OK) for row in range(total)]
-    counts = PredictionCounts(k, total, total - len(unanswered), tied, failed, count_filled(new))
+    counts = PredictionCounts(k, total, total - len(unanswered), tied, failed, count_filled(given))
     return Predictions(answers.tolist(), statuses, tallies, tally_of, counts)

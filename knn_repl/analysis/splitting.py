@@ -89,14 +89,11 @@ def split_rows(
         plan = (evaluation.leave_one_out if method == "loo" else evaluation.on_training_rows)(truth)
     else:
         plan = evaluation.on_splits(truth, _tested_parts(method, size, strata, seed))
-    facts = Method(
-        name=method,
-        tested=len(plan.tested),
-        trained=plan.training_rows(rows),
-        folds=len(plan.splits) if method == "cv" else None,
-        seed=seed if method in ("cv", "holdout", "shuffle") else None,
-        file=None,
-    )
+    facts = Method(name=method, tested=len(plan.tested), trained=plan.training_rows(rows))
+    if method == "cv":
+        facts["folds"] = len(plan.splits)
+    if method in ("cv", "holdout", "shuffle"):
+        facts["seed"] = seed
     warnings: list[str] = [SEEN_BEFORE] if method == "train" else []
     if method != "train" and not dataset.is_regression:
         warnings += cautions.lacking_classes(method, strata, plan.tested, dataset.classes)
@@ -112,15 +109,14 @@ def split_file(dataset: Dataset, new: NewRows, *, seed: int = 0, reserve: float 
     else:
         truth, strangers, remarks = true_classes(new, dataset)
     usable, warnings = _testable_rows(new, truth)
-    warnings += [*new.remarks, *remarks, *cautions.filled_rows(cautions.count_filled(new))]
+    filled = cautions.count_filled(new.queries[usable])
+    warnings += [*new.remarks, *remarks, *cautions.filled_rows(filled)]
     warnings += cautions.never_seen(strangers)
     warnings += [SEEN_BEFORE] if new.file.same_content(dataset.file) else []
     known = truth[usable] if dataset.is_regression else truth[usable].astype(int)
     plan = evaluation.on_new_rows(new.queries[usable], known)
-    name, trained = new.file.name, len(kept)
-    facts = Method(
-        name="file", tested=len(usable), trained=trained, folds=None, seed=None, file=name
-    )
+    facts = Method(name="file", tested=len(usable), trained=len(kept))
+    facts |= {"file": new.file.name, "left_out": len(truth) - len(usable), "filled": filled}
     column = position(dataset.name_header, new.file.names) if dataset.name_header else None
     cells = [] if column is None else new.file.verbatim([column])[0]
     names = [cells[row] for row in usable.tolist()] if cells else []

@@ -203,6 +203,7 @@ def _answers(
             np.rint(values) if model.text[n] else values.clip(-LARGEST, LARGEST)
             for n, values in zip(features, (xs, ys), strict=False)
         ]
+        # Words give many equal points. As a complex number, each pair is quickly asked only once.
         points, back = np.unique(drawn[0] + 1j * drawn[-1], return_inverse=True)
         parts, found = slices(len(points), 4_000_000 // len(anchor)), []
         for number, part in enumerate(parts):

@@ -3,14 +3,17 @@
 import ast
 import math
 import random
+from itertools import product
 
 import pytest
 
 from knn_repl.consoles.session import Session
+from knn_repl.core.rules import CHOICES
 from tests import reference
 from tests.helpers import say, table, tables
 
 NAMES, ROWS = ["a", "b", "c"], 16
+CASES = list(product(CHOICES["scale"], CHOICES["metric"], ["label", "target"]))
 
 
 def awkward_row(dice, spacing):
@@ -21,11 +24,11 @@ def awkward_row(dice, spacing):
     return [float(f"{value:.12g}") for value in row]
 
 
-def awkward_table(dice, spacing):
+def awkward_table(dice, spacing, kind):
     rows = [awkward_row(dice, spacing) for _ in range(ROWS - 3)]
     rows += [list(row) for row in dice.sample(rows, 3)]
     rows[0][dice.randrange(len(NAMES))] = spacing * dice.choice([1e3, 1e6, 1e9, 1e12, -1e12])
-    return rows, [dice.choice("PQR") for _ in rows]
+    return rows, [dice.choice("PQR" if kind == "label" else [0.1, 2.5, -7.0, 1e3]) for _ in rows]
 
 
 def saved(name, rows, labels, columns):
@@ -37,61 +40,65 @@ def saved(name, rows, labels, columns):
 
 
 def exact(rows, labels, query, k, rules):
-    """The votes, and the winner or "" for a tie."""
-    (query,) = reference.fill(rows, [query], [False] * len(NAMES))
+    """The estimate; or the winner, "" for a tie, and the votes."""
+    (query,) = reference.fill(rows, [query])
+    if isinstance(labels[0], float):
+        return pytest.approx(float(reference.estimate(rows, labels, query, k, rules))), None
     votes, leaders = reference.vote(rows, labels, query, k, rules)
     votes = {name: float(count) for name, count in votes.items() if count}
-    return votes, leaders[0] if len(leaders) == 1 else ""
+    return leaders[0] if len(leaders) == 1 else "", votes
 
 
-def check_verdict(chat, typed, k, expected):
-    verdict = say(chat, "/new", typed, str(k)).data["verdict"]
-    assert (verdict["winner"] or "") == expected[1]
-    assert verdict["votes"] == pytest.approx(expected[0])
+def check_typed(chat, typed, k, expected):
+    answer, votes = expected
+    data = say(chat, "/new", typed, str(k)).data
+    if votes is None:
+        assert data["estimate"]["value"] == answer
+    else:
+        assert (data["verdict"]["winner"] or "") == answer
+        assert data["verdict"]["votes"] == pytest.approx(votes)
 
 
 def listed(chat, line):
     return tables(say(chat, f"{line} show=all"))["predictions"]
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_all_paths_agree(seed):
-    dice = random.Random(seed)
+@pytest.mark.parametrize(("scale", "metric", "kind"), CASES)
+def test_all_paths_agree(scale, metric, kind):
+    number = CASES.index((scale, metric, kind))
+    check_all_paths(random.Random(number), scale, metric, CHOICES["voting"][number % 3], kind)
+
+
+def check_all_paths(dice, scale, metric, voting, kind):
     spacing, k = dice.choice([0.1, 1, 10]), dice.randint(1, 6)
-    rows, labels = awkward_table(dice, spacing)
+    rows, labels = awkward_table(dice, spacing, kind)
     queries = [awkward_row(dice, spacing) for _ in range(10)]
-    scale = ["minmax", "zscore", "none", "minmax"][seed % 4]
-    metric = ["euclidean", "manhattan", "chebyshev"][seed % 3]
-    voting = dice.choice(["uniform", "uniform", "distance"])
-    asked = left_out = None
-    for _ in range(2):
-        order, columns = dice.sample(range(ROWS), ROWS), dice.sample(range(3), 3)
-        chat = Session()
-        name = saved("data.csv", [rows[n] for n in order], [labels[n] for n in order], columns)
-        say(chat, f"/load {name} label=label features=1-3")
-        say(chat, f"/set scale {scale}", f"/set metric {metric}", f"/set voting {voting}")
-        rules = chat.chat.state.model.rules
-        asked = asked or [exact(rows, labels, query, k, rules) for query in queries]
-        left_out = left_out or [
-            exact(rows[:n] + rows[n + 1 :], labels[:n] + labels[n + 1 :], rows[n], k, rules)
-            for n in range(ROWS)
-        ]
+    order, columns = dice.sample(range(ROWS), ROWS), dice.sample(range(3), 3)
+    chat = Session()
+    name = saved("data.csv", [rows[n] for n in order], [labels[n] for n in order], columns)
+    say(chat, f"/load {name} {kind}=label features=1-3")
+    say(chat, f"/set scale {scale}", f"/set metric {metric}", f"/set voting {voting}")
+    rules = chat.chat.state.model.rules
 
-        tested = listed(chat, f"/evaluate loo k={k} rows")
-        assert [row["predicted"] for row in tested] == [left_out[n][1] for n in order]
-        for line, n in enumerate(order, 2):
-            check_verdict(chat, f"row {line}", k, left_out[n])
+    left_out = [
+        exact(rows[:n] + rows[n + 1 :], labels[:n] + labels[n + 1 :], rows[n], k, rules)
+        for n in order
+    ]
+    tested = listed(chat, f"/evaluate loo k={k} rows")
+    assert [row["predicted"] for row in tested] == [answer for answer, _ in left_out]
+    for line, expected in enumerate(left_out, 2):
+        check_typed(chat, f"row {line}", k, expected)
 
-        for query, expected in zip(queries, asked, strict=True):
-            if not any(map(math.isnan, query)):
-                check_verdict(chat, " ".join(str(query[c]) for c in columns), k, expected)
-        for count in (1, 500):
-            name = saved("new.csv", (queries * 50)[:count], labels[:1] * count, columns[::-1])
-            expected = (asked * 50)[:count]
-            winners = [winner for _, winner in expected]
-            found = listed(chat, f"/predict {name} k={k}")
-            assert [row["prediction"] for row in found] == winners
-            for row, (votes, _) in zip(found[:10], expected, strict=False):
-                assert ast.literal_eval(row["votes"]) == pytest.approx(votes, rel=1e-3)
-            tested = listed(chat, f"/evaluate file {name} k={k} rows")
-            assert [row["predicted"] for row in tested] == winners
+    asked = [exact(rows, labels, query, k, rules) for query in queries]
+    for query, expected in zip(queries, asked, strict=True):
+        if not any(map(math.isnan, query)):
+            check_typed(chat, " ".join(str(query[c]) for c in columns), k, expected)
+    for count in (1, 500):
+        name = saved("new.csv", (queries * 50)[:count], labels[:1] * count, columns[::-1])
+        answers = [answer for answer, _ in (asked * 50)[:count]]
+        found = listed(chat, f"/predict {name} k={k}")
+        assert [row["prediction"] for row in found] == answers
+        for row, (_, votes) in zip(found, asked, strict=False):
+            assert not votes or ast.literal_eval(row["votes"]) == pytest.approx(votes, rel=1e-3)
+        tested = listed(chat, f"/evaluate file {name} k={k} rows")
+        assert [row["predicted"] for row in tested] == answers

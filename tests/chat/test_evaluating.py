@@ -408,3 +408,12 @@ def test_the_method_is_named_in_text_and_in_json(method, words):
     response = say(on_a_line("1A 2A 3B 4B"), f"/evaluate {method}")
     assert response.data["evaluation"]["method"] == words
     assert f"Tested on {words}." in response.text
+
+
+def test_rows_of_a_test_file_that_are_left_out_or_filled_are_counted():
+    chat = loaded("x,y,label\n1,1,a\n9,9,b\n")
+    write("x,y,label\n1,,a\n2,,\n8,8,b\n", "test.csv")
+    response = say(chat, "/evaluate file test.csv")
+    split = response.data["evaluation"]["split"]
+    assert (split["tested"], split["left_out"], split["filled"]) == (2, 1, 1)
+    assert "Missing values in 1 row were filled" in flat(response)
