@@ -5,13 +5,21 @@ import numpy as np
 from knn_repl.analysis.query import Query, largest_k, neighbourhood
 from knn_repl.analysis.verdict import Estimate, Verdict, conclude
 from knn_repl.chat.context import Context
+from knn_repl.chat.state import State
 from knn_repl.core.arrays import Floats
-from knn_repl.core.missing import typical_values
 from knn_repl.core.rules import CHOICES
 from knn_repl.plots import characters
 from knn_repl.plots.data_scenes import Subject, regions
 from knn_repl.plots.scene import round_step
 from knn_repl.replies import Line
+
+
+def subject_of(state: State) -> Subject:
+    """The data, and the last query answered again, unless no other row is left to answer it."""
+    dataset, last = state.dataset, state.last
+    if last and (k := min(last.k, largest_k(dataset, last.query))):
+        return Subject.around(neighbourhood(dataset, state.model, last.query, k))
+    return Subject(dataset, state.model, dataset.lines, state.k)
 
 
 class LiveView:
@@ -22,9 +30,9 @@ class LiveView:
         self.features = features
         # A lesson, practice or homework would hear the query as an answer, unless it asks for one.
         self.hands_back = chat.gives_tips or getattr(chat.activity, "takes_queries", False)
-        model, last = self.start.model, self.start.last
-        self.query = last.query if last else Query(typical_values(model.rows, model.text))
-        self.k = min(last.k if last else self.start.k, largest_k(self.start.dataset, self.query))
+        subject = subject_of(self.start)
+        self.query = subject.near.query if subject.near else Query(subject.anchor())
+        self.k = subject.k
         self.cells = (70, 16)  # of the picture, so that a key moves about one cell
         if self.query.line is None:
             self.query = Query(self._typeable())

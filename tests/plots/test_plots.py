@@ -280,3 +280,10 @@ def test_a_circle_of_characters_is_the_same_above_and_below_its_centre():
     [(centre, _)], rows = where(grid, "*"), [row for row, _ in where(grid, ".")]
     assert centre - min(rows) == max(rows) - centre
     assert rows.count(min(rows)) > 3
+
+
+@pytest.mark.parametrize("line", ["/plot", "/plot regions"])
+def test_a_query_whose_row_is_the_only_one_left_is_not_drawn(line):
+    chat = loaded("x,y,label\n2,5,a\n,6,b\n,7,b\n", "features=x,y")
+    say(chat, "row 2", "1", "/set missing skip")
+    assert scene(chat, line).panels[0].star is None

@@ -4,13 +4,12 @@ import os
 from importlib import import_module
 
 from knn_repl.analysis.evaluate import ClassOutcome
-from knn_repl.analysis.query import largest_k, neighbourhood
 from knn_repl.analysis.tune import tune
 from knn_repl.chat.arguments import Arguments, listed_names
 from knn_repl.chat.command import WRITING, command
 from knn_repl.chat.commands.evaluate import remembered_test
 from knn_repl.chat.context import Context
-from knn_repl.chat.live import LiveView
+from knn_repl.chat.live import LiveView, subject_of
 from knn_repl.chat.splitting import read_split
 from knn_repl.datasets.spelling import find, position
 from knn_repl.files import write_atomically
@@ -105,22 +104,13 @@ def _scene(chat: Context, kind: str, features: list[int]) -> Scene | Matrix:
         best_features(model, MOST_PAIRED) if kind == "pairs" else best_pair(model)
     )
     describe = data_scenes.regions if kind == "regions" else data_scenes.scatter
-    scene = describe(_subject(chat)._replace(progress=chat.report), chosen)
+    scene = describe(subject_of(chat.state)._replace(progress=chat.report), chosen)
     if not features and len(chosen) < len(dataset.features):
         why = _("These features separate the classes best.")
         if dataset.is_regression:
             why = _("These features say most about {target}.").format(target=dataset.label_name)
         scene.notes.insert(0, why)
     return scene
-
-
-def _subject(chat: Context) -> data_scenes.Subject:
-    """The data, and the last query, answered again under the present settings."""
-    state, dataset = chat.state, chat.state.dataset
-    if state.last is None:
-        return data_scenes.Subject(dataset, state.model, dataset.lines, state.k)
-    k = min(state.last.k, largest_k(dataset, state.last.query))
-    return data_scenes.Subject.around(neighbourhood(dataset, state.model, state.last.query, k))
 
 
 def _tuning(chat: Context) -> Scene:
