@@ -47,8 +47,10 @@ def label_candidates(file: DataFile) -> list[int]:
     sizes, last = [_class_count(column) for column in file.columns], len(file.names) - 1
     likely = [c for c, size in enumerate(sizes) if size and not _is_date(file, c)]
     worded = [c for c in likely if file.columns[c].words]
-    ranked = _named_labels(file.names, likely) + [last] * (last in worded or 0 < sizes[last] <= 10)
-    ranked += [0] * (0 in worded) + worded[::-1] + [last, 0] + sorted(likely, key=sizes.__getitem__)
+    ranked = [last] * (last in worded or 0 < sizes[last] <= 10) + [0] * (0 in worded)
+    ranked += [*worded[::-1], last, 0, *sorted(likely, key=sizes.__getitem__)]
+    ranked.sort(key=lambda c: sizes[c] > max(10, len(file.lines) / 4))  # many tiny classes
+    ranked = _named_labels(file.names, likely) + ranked
     declared = [c for c, role in file.roles.items() if role == "class"]
     return list(dict.fromkeys(declared + [c for c in ranked if c in likely]))[:4] or [last]
 
@@ -66,17 +68,17 @@ def _named_labels(names: list[str], likely: list[int]) -> list[int]:
 def _class_count(column: Column) -> int:
     """How many classes the column would give; 0 if it does not look like a label."""
     known, words = column.known, column.words
-    if not words and (not is_whole(known[:GLANCE]) or _distinct(known[:GLANCE]) > FEW_CLASSES):
+    if not words and (not is_whole(known[:GLANCE]) or _count(known[:GLANCE]) > FEW_CLASSES):
         return 0
     if 2 * len(known) < len(column.stored) or (not words and 1900 <= known.min() <= 2100):
         return 0
-    count, most = (len(words), 10 * FEW_CLASSES) if words else (_distinct(known), FEW_CLASSES)
+    count, most = (len(words), 10 * FEW_CLASSES) if words else (_count(known), FEW_CLASSES)
     return count if 1 < count <= min(most, max(len(known) / 2, 3 if words else 0)) else 0
 
 
 def is_measurement(column: Column) -> bool:
     """Whether a column is plainly a number to estimate, and not codes for classes."""
-    values, rows = np.unique(column.known), len(column.known)
+    values, rows = _distinct(column.known), len(column.known)
     if column.words or len(values) < 3:
         return False
     if len(values) > MOST_CLASSES:
@@ -104,7 +106,7 @@ def name_column(file: DataFile, left_out: Iterable[int]) -> int | None:
         column = file.columns[c]
         if _reason(file, c) in (FREE_TEXT, ID, ROW_NUMBERS, SET_ASIDE):
             short = max(map(len, column.words or [""])) <= 90
-            distinct = _distinct(column.known) > 0.9 * (len(file.lines) - len(file.broken))
+            distinct = _count(column.known) > 0.9 * (len(file.lines) - len(file.broken))
             found += [c] if short and distinct and (column.words or file.headings[c]) else []
     return min(found, key=lambda c: (c > 3 or not file.columns[c].words, c), default=None)
 
@@ -134,7 +136,7 @@ def _naming_reason(file: DataFile, number: int, known: Floats) -> Term | None:
     if ID_NAME.fullmatch(key):
         return ID
     if not words:
-        return ID if ID_IF_DISTINCT.fullmatch(key) and _distinct(known) > 0.9 * len(known) else None
+        return ID if ID_IF_DISTINCT.fullmatch(key) and _count(known) > 0.9 * len(known) else None
     enough = 3 if number == 0 or ID_IF_DISTINCT.fullmatch(key) else 5
     if len(words) == len(known) >= enough or len(words) > max(10, len(known) / 2):
         return MIXED if any(map(is_number, words[:: len(words) // 50 + 1])) else FREE_TEXT
@@ -145,13 +147,13 @@ def _are_row_numbers(file: DataFile, number: int, known: Floats) -> bool:
     """Every number from 0 or 1 once. The shorter the table, the more else must point that way."""
     heading = file.headings[number]
     if number == 0 and file.has_header and not heading:
-        return _distinct(known) == len(known)
+        return _count(known) == len(known)
     doubts = (number > 0) + bool(heading)  # row numbers usually come first, and have no name
     enough = 2 if ID_IF_COUNTING.fullmatch(name_key(heading)) else (10, 30, 100)[doubts]
     holes = np.ptp(known) + 1.0 - len(known)  # a broken row may have held one of the numbers
     if len(known) < enough or known.min() not in (0, 1) or not 0 <= holes <= len(file.broken):
         return False
-    return _distinct(known) == len(known)
+    return _count(known) == len(known)
 
 
 def _is_date(file: DataFile, number: int) -> bool:
@@ -182,9 +184,9 @@ def _leak(file: DataFile, number: int, classes: Column | None) -> Term | None:
         too_many = len(kinds) > len(column.words or classes.words)
         if too_many or (class_of_kind[which] != codes[both]).any():
             return None
-    if _distinct(class_of_kind) < 2 or len(which) < 4 * len(kinds):
+    if _count(class_of_kind) < 2 or len(which) < 4 * len(kinds):
         return None
-    one_for_each = _distinct(class_of_kind) == len(kinds)
+    one_for_each = _count(class_of_kind) == len(kinds)
     return RESTATES if one_for_each else GIVES_AWAY if column.words else None
 
 
@@ -193,5 +195,11 @@ def is_whole(values: Floats) -> bool:
     return values.dtype.kind != "f" or not (np.abs(values - np.rint(values)) > 0).any()
 
 
-def _distinct(values: Floats) -> int:
-    return int(np.count_nonzero(np.diff(np.sort(values)))) + bool(len(values))
+def _distinct(values: Floats) -> Floats:
+    """As np.unique, whose first use is slow because it imports masked arrays."""
+    ordered = np.sort(values)
+    return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
+
+
+def _count(values: Floats) -> int:
+    return len(_distinct(values))

@@ -13,6 +13,7 @@ import pytest
 
 from knn_repl import language
 from knn_repl.datasets.dataset import load
+from knn_repl.datasets.guesses import label_candidates
 from knn_repl.datasets.new_rows import read_new_rows
 from knn_repl.datasets.options import read_options
 from knn_repl.datasets.reading.datafile import DataFile
@@ -172,6 +173,11 @@ def test_a_column_that_counts_six_rows(name, features):
     assert len(load(write(f"{name},z,label\n{rows}"), label="label").features) == features
 
 
+def test_a_column_of_many_tiny_classes_is_not_the_first_choice_of_label():
+    rows = "".join(f"{'ab'[n % 2]},{n}.5,make {n % 12}\n" for n in range(30))
+    assert label_candidates(read("fuel,hp,make\n" + rows)) == [0, 2]
+
+
 def test_single_quotes():
     file = DataFile(Path("single-quotes.csv"))
     assert (file.columns[2].words, file.columns[1].values.tolist()) == (["no", "yes"], [3, 1, 2, 1])
@@ -252,6 +258,10 @@ def test_the_column_without_a_name_may_be_the_first(rows):
 def test_a_dash_with_a_currency_is_zero(cells):
     file = read("cost;kind\n{};a\n{};b\n".format(*cells.split(";")))
     assert file.columns[0].values.tolist() == [1200.5, 0]
+
+
+def test_a_row_may_look_like_the_header():
+    assert read("a,b\na,a\na,b\nb,b\n", header="yes").lines.tolist() == [2, 3, 4]
 
 
 def test_a_separator_at_the_end_of_each_row_hides_no_unit():

@@ -95,6 +95,8 @@ FORMS = {
     "other minus signs and digits": CLEAN.replace("-", "\u2212")
     .replace("1200", "１２００")
     .replace("45000", "4.5E+04"),
+    "minus in brackets": CLEAN.replace("-2.25", "(2.25)"),
+    "minus at the end": CLEAN.replace("-2.25", "2.25-"),
     "spellings": CLEAN.replace("45000,oak", "45000, oak ").replace("80,elm", "80,ｅｌｍ"),
     "arff": "% trees\n@RELATION t\n@attribute 'the size' real\n"
     + "@attribute cost numeric\n@attribute kind {oak,elm,ash}\n@data\n"

@@ -42,8 +42,7 @@ def _undressed(cell: str) -> str:
         return ""
     cell = unicodedata.normalize("NFKC", cell).strip("\0\u200b\ufeff \t\r\n").lstrip("'")
     cell = re.sub("[\u2212\u2013]", "-", cell).replace("\u2019", "'")
-    if cell.startswith("(") and cell.endswith(")"):  # an accountant's minus
-        cell = "-" + cell[1:-1]
+    cell = re.sub(r"^\((.*)\)$|^(.*[.,]\d+)-$", r"-\1\2", cell)  # accountants write (5) and 5.00-
     found = DRESSED.fullmatch(cell)
     return found[1] + found[2] if found else "0" if ACCOUNTING_ZERO.fullmatch(cell) else ""
 

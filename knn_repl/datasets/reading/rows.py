@@ -147,8 +147,10 @@ class Rows:
 
 def _without_repeated_header(data: bytes, layout: Layout) -> bytes:
     """Joined files repeat their header. Each copy becomes a ruled line, so it is passed over."""
-    if len(filled(layout.header)) < 2 or all(map(is_number, filled(layout.header))):
-        return data
+    others = [row for row in layout.sample if row != layout.header]
+    columns = zip(layout.header, zip(*others, strict=False), strict=False)
+    if layout.width < 2 or all(name in cells or is_number(name) for name, cells in columns):
+        return data  # a row could look like this header
     line = next(islice(io.BytesIO(data), layout.header_line - 1, None))
     if line.count(b'"') % 2 or data.count(line) == 1:
         return data
