@@ -54,8 +54,7 @@ class Terminal:
 
     def run(self) -> None:
         """Until /quit or Ctrl-D."""
-        # While the user reads the first question, load what the answer will need.
-        threading.Timer(0.3, import_module, ["numpy"]).start()
+        threading.Timer(0.3, _preload).start()
         while not self.chat.finished:
             try:
                 self._step()
@@ -139,6 +138,12 @@ class Terminal:
             print_lines(fitting)
         else:
             page(fitting, self.chat.window)
+
+
+def _preload() -> None:
+    """While the user reads the first question, import what the answer will need."""
+    for module in ("numpy", "bs4.dammit"):
+        import_module(module)
 
 
 def _offer_completions(buffer: Buffer) -> None:
