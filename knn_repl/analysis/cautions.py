@@ -69,7 +69,7 @@ def lacking_classes(method: str, labels: Ints, tested: Ints, classes: list[str])
     yield from never_seen(unseen.tolist())
     if len(untested):
         yield _("Never tested: {classes}.").format(classes=listing(untested.tolist()))
-    is_sorted = np.count_nonzero(np.diff(labels)) < 2 * len(classes)
+    is_sorted = np.count_nonzero(np.diff(labels)) < len(classes)
     if method in ("first", "last") and is_sorted and len(unseen) + len(untested):
         yield _("The file is sorted by class. holdout and cv give every class its share.")
 

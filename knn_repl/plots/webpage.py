@@ -106,11 +106,15 @@ def _traces(scene: Scene, panel: Panel) -> Iterator[Any]:
         marker["line_width"] = 0.5 if scene.banded else 0  # a band hides its own colour
         hover = [_hover(panel, name, point) for point in own.tolist()]
         look = {"marker": marker, "hovertext": hover, "hoverinfo": "text", "legendrank": group}
-        yield trace(name, panel.xs[own], panel.ys[own], mode, **look)
+        # A band may have a region but no rows, and plotly leaves an empty trace out of the legend.
+        places = (panel.xs[own], panel.ys[own]) if len(own) else ([None], [None])
+        yield trace(name, *places, mode, **look)
     if named := detail.captions(panel):
         xs, ys = zip(*named, strict=True)
         look = {"text": list(map(_text, named.values())), "textposition": "top right"}
-        yield trace("", xs, ys, "text", showlegend=False, hoverinfo="skip", **look)
+        yield trace(
+            "", xs, ys, "text", showlegend=False, hoverinfo="skip", cliponaxis=False, **look
+        )
     for kind, name, along, up in detail.marks(scene, panel):
         yield trace(
             name,

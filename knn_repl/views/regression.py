@@ -33,4 +33,6 @@ def show(test: RegressionReport, width: int) -> Lines:
 
 def figures(errors: Record) -> dict[str, str]:
     """MAE, RMSE and R² as they are shown."""
-    return {name: format_value(errors[name], 5) for name in ("mae", "rmse", "r2")}
+    r2 = errors["r2"] and round(errors["r2"], 5)  # a share, so tiny values are just 0
+    values = {"mae": errors["mae"], "rmse": errors["rmse"], "r2": r2}
+    return {name: format_value(value, 5) for name, value in values.items()}

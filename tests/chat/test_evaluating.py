@@ -417,3 +417,8 @@ def test_rows_of_a_test_file_that_are_left_out_or_filled_are_counted():
     split = response.data["evaluation"]["split"]
     assert (split["tested"], split["left_out"], split["filled"]) == (2, 1, 1)
     assert "Missing values in 1 row were filled" in flat(response)
+
+
+@pytest.mark.parametrize(("rows", "is_sorted"), [("1A 2A 3B 4B", True), ("1A 2B 3A 4B", False)])
+def test_only_a_sorted_file_is_called_sorted(rows, is_sorted):
+    assert ("sorted by class" in flat(say(on_a_line(rows), "/evaluate last 1"))) == is_sorted
