@@ -20,10 +20,10 @@ SHAPES = (
     "x", "triangle-left", "triangle-right", "pentagon", "hexagon", "octagon",
 )  # fmt: skip
 MARKS: dict[str, dict[str, Any]] = {
-    "curve": {"mode": "lines", "line": {"color": CURVE_COLOUR}},
+    "curve": {"mode": "lines", "line": {"color": CURVE_COLOUR}, "hoverinfo": "all"},
     "ring": {"marker": {"symbol": "circle-open", "size": 16, "color": "black"}},
     "outline": {"mode": "lines", "line": {"color": QUERY_COLOUR, "dash": "dash"}},
-    "star": {"marker": {"symbol": "star", "size": 20, "color": QUERY_COLOUR}},
+    "star": {"marker": {"symbol": "star", "size": 20, "color": QUERY_COLOUR}, "hoverinfo": "all"},
 }
 POLICY = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -74,7 +74,7 @@ def _scene(scene: Scene) -> Any:
         figure.update_yaxes(_axis(panel.y), **where)
         if panel.true_shape:
             figure.update_yaxes(scaleanchor=f"x{number + 1 if number else ''}", **where)
-    return figure.update_layout(legend_title=_text(scene.banded))
+    return figure.update_layout(legend_title=_text(scene.banded), legend_tracegroupgap=0)
 
 
 def _axis(axis: Axis) -> dict[str, Any]:
@@ -90,39 +90,36 @@ def _axis(axis: Axis) -> dict[str, Any]:
 
 
 def _traces(scene: Scene, panel: Panel) -> Iterator[Any]:
-    def trace(name: str, xs: Any, ys: Any, mode: str = "markers", **look: Any) -> Any:
-        return go.Scatter(x=xs, y=ys, name=_text(name), legendgroup=_text(name), mode=mode, **look)
-
     if panel.verdicts:
         yield _regions(panel, scene.colours)
     if panel.verdicts and not scene.banded:
         swatch = {"symbol": "square", "size": 14, "color": TIE_COLOUR, "opacity": 0.4}
-        yield trace(TIED, [None], [None], marker=swatch)
-    mode = "lines+markers" if panel.joined else "markers"
+        yield _trace(TIED, [], [], marker=swatch)
     for group in detail.largest_first(panel, len(scene.legend)):
-        own, name = np.flatnonzero(panel.groups == group), scene.legend[group]
-        shape = SHAPES[0 if scene.banded else group]
-        marker = {"symbol": shape, "color": scene.colours[group], "size": 8, "opacity": 0.85}
-        marker["line_width"] = 0.5 if scene.banded else 0  # a band hides its own colour
-        hover = [_hover(panel, name, point) for point in own.tolist()]
-        look = {"marker": marker, "hovertext": hover, "hoverinfo": "text", "legendrank": group}
-        # A band may have a region but no rows, and plotly leaves an empty trace out of the legend.
-        places = (panel.xs[own], panel.ys[own]) if len(own) else ([None], [None])
-        yield trace(name, *places, mode, **look)
+        yield _points(scene, panel, group)
     if named := detail.captions(panel):
         xs, ys = zip(*named, strict=True)
-        look = {"text": list(map(_text, named.values())), "textposition": "top right"}
-        yield trace(
-            "", xs, ys, "text", showlegend=False, hoverinfo="skip", cliponaxis=False, **look
-        )
+        names = _trace("", xs, ys, mode="text", text=list(map(_text, named.values())))
+        yield names.update(textposition="top right", cliponaxis=False, showlegend=False)
     for kind, name, along, up in detail.marks(scene, panel):
-        yield trace(
-            name,
-            along,
-            up,
-            hoverinfo="skip" if kind in ("ring", "outline") else None,
-            **MARKS[kind],
-        )
+        yield _trace(name, along, up, **MARKS[kind])
+
+
+def _trace(name: str, xs: Any, ys: Any, **look: Any) -> Any:
+    """plotly leaves an empty trace out of the legend, so that gets one invisible point."""
+    xs, ys = (xs, ys) if len(xs) else ([None], [None])
+    usual = {"mode": "markers", "hoverinfo": "skip"}
+    return go.Scatter(usual | look, x=xs, y=ys, name=_text(name), legendgroup=_text(name))
+
+
+def _points(scene: Scene, panel: Panel, group: int) -> Any:
+    own, name = np.flatnonzero(panel.groups == group), scene.legend[group]
+    marker = {"symbol": SHAPES[group], "color": scene.colours[group], "size": 8, "opacity": 0.85}
+    if scene.banded:  # without an edge, a point would vanish in its own band
+        marker |= {"symbol": SHAPES[0], "line": {"width": 0.5}}
+    mode = "lines+markers" if panel.joined else "markers"
+    points = _trace(name, panel.xs[own], panel.ys[own], mode=mode, marker=marker, legendrank=group)
+    return points.update(hoverinfo="text", hovertext=[_hover(panel, name, n) for n in own.tolist()])
 
 
 def _hover(panel: Panel, name: str, point: int) -> str:
