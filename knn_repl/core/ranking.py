@@ -53,24 +53,22 @@ def rank(
     apart[1:] |= lengths[1:] - errors[1:] > lengths[:-1] + errors[:-1]
 
     distances, maybe_zero = metric.of_lengths(lengths), new_query & (lengths <= errors)
-    errors = metric.of_lengths(lengths + errors) - distances
-    ranked = Ranked(query, rows, copies, distances, errors, *_places(new_query, apart, copies))
+    errors = metric.of_lengths(lengths + errors) - distances if metric.by_angle else errors
+    ranked = Ranked(query, rows, copies, distances, errors, *_places(query, apart, copies))
+    if ranked.first_place.max() > k:
+        wanted = np.flatnonzero(ranked.first_place <= k)
+        ranked, apart, maybe_zero = ranked.take(wanted), apart[wanted], maybe_zero[wanted]
     if apart.all() and not maybe_zero.any():
-        return _first_places(ranked, k)
-    wanted = ranked.first_place <= k
-    ranked = _settled(space, queries, ranked.take(wanted), apart[wanted], maybe_zero[wanted])
-    return _first_places(ranked, k)
+        return ranked
+    return _settled(space, queries, ranked, apart, maybe_zero, k)
 
 
-def _first_places(ranked: Ranked, k: int) -> Ranked:
-    return ranked if ranked.first_place.max() <= k else ranked.take(ranked.first_place <= k)
-
-
-def _places(new_query: Flags, apart: Flags, copies: Ints) -> tuple[Ints, Ints]:
+def _places(query: Ints, apart: Flags, copies: Ints) -> tuple[Ints, Ints]:
     """The first and last place of each row, where `apart` marks the start of each distance."""
     last = copies.cumsum()
-    last -= np.maximum.accumulate((last - copies) * new_query)
-    first = last - copies + 1
+    first = last - copies
+    earlier = first[changes(query)].take(query)
+    first, last = first - earlier + 1, last - earlier
     if apart.all():
         return first, last
     starts, level = apart.nonzero()[0], apart.cumsum() - 1
@@ -78,35 +76,37 @@ def _places(new_query: Flags, apart: Flags, copies: Ints) -> tuple[Ints, Ints]:
 
 
 def _settled(
-    space: Space, queries: Queries, ranked: Ranked, apart: Flags, maybe_zero: Flags
+    space: Space, queries: Queries, ranked: Ranked, apart: Flags, maybe_zero: Flags, k: int
 ) -> Ranked:
     """Give the rows of every cluster their true places. `apart` marks each cluster's first row."""
-    query, rows, copies, distances = ranked[:4]
-    cluster = apart.cumsum() - 1
+    query, rows, copies, distances, errors = ranked[:5]
     close = np.flatnonzero(~apart | np.append(~apart[1:], False) | maybe_zero)
+    cluster = apart[close].cumsum() - 1
 
     # Most clusters hold rows whose distances are plainly the same sum. Those need no arithmetic.
-    least = distances[close] - 2 * ranked.errors[close]
+    least = distances[close] - 2 * errors[close]
     looks, is_zero = signatures(space, queries, query[close], rows[close], least)
-    mixed = np.zeros(len(apart), bool)
-    mixed[cluster[close[1:]][(looks[1:] != looks[:-1]).any(axis=1) & ~apart[close[1:]]]] = True
-    mixed[cluster[close[maybe_zero[close] & ~is_zero]]] = True
+    doubtful = maybe_zero[close] & ~is_zero
+    doubtful[1:] |= (looks[1:] != looks[:-1]).any(axis=1) & ~apart[close[1:]]
     distances[close[is_zero]] = 0
+    unsure = np.bincount(cluster, doubtful)[cluster] > 0
 
-    if (unsure := mixed[cluster[close]]).any():
+    if unsure.any():
         some, (examples, like) = close[unsure], distinct(looks[unsure])
         totals = space.on_paper(queries, query[some[examples]], rows[some[examples]])
         totals, size = np.unique(np.array(list(map(rounded, totals))), return_inverse=True)
-        order = np.lexsort((size[like], cluster[some]))
+        order = np.lexsort((size[like], cluster[unsure]))
         size = size[like][order]
         rows[some], copies[some] = rows[some[order]], copies[some[order]]
         apart[some] |= changes(size)
         roots = np.array([space.metric.float_root(total) for total in totals])
         distances[some] = np.where(totals > 0, roots.clip(5e-324, 1e300), 0)[size]
+        distances[apart] = _strictly_rising(distances[apart], query[apart])
+        ranked = Ranked(query, rows, copies, distances, errors, *_places(query, apart, copies))
 
-    new_query = changes(query)
-    distances = _strictly_rising(distances[apart], query[apart])[apart.cumsum() - 1]
-    return Ranked(query, rows, copies, distances, ranked.errors, *_places(new_query, apart, copies))
+    starts = apart[close]  # equally far rows all take the distance of the first
+    distances[close] = distances[close[starts]][starts.cumsum() - 1]
+    return ranked.take(ranked.first_place <= k) if unsure.any() else ranked
 
 
 def _strictly_rising(distances: Floats, query: Ints) -> Floats:

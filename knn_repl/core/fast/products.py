@@ -10,9 +10,10 @@ from knn_repl.core.fast.points import Points, Widen
 from knn_repl.core.fast.threads import for_each
 from knn_repl.core.fast.tree import cells, similar_first
 
-TILE = 1 << 18  # scores computed at a time, so that they stay in the processor's cache
+TILE = 1 << 19  # scores computed at a time, so that they stay in the processor's cache
 WORK = 1e10  # multiplications for one batch of queries
-HEIGHT, WIDTH = 128, 4000  # the least queries and rows of a tile
+HEIGHT = 128  # the least queries in a tile
+FIRST = 3000  # rows in the first block
 LEADING, CELL = 8, 200  # a cell holds up to so many rows, which are close on the leading axes
 WINDOW = 1500  # rows that a sketch tries first
 ENOUGH_VARIANCE = 0.7  # sketches pay if their axes hold this share of it
@@ -34,7 +35,9 @@ class Products(Index):
             (points.dimensions + 8) * float(np.finfo(points.dtype).eps),
         )
         self.table = np.zeros((len(rows), points.dimensions + 2), points.dtype)
-        points.of_rows(rows, self.table[:, :-2])
+        step = len(rows) // FIRST + 1  # the table starts with a sample, even if the rows are sorted
+        self.shuffle = np.concatenate([np.arange(first, len(rows), step) for first in range(step)])
+        points.of_rows(rows, self.table[:, :-2], self.shuffle)
         self.table[:, -2], self.table[:, -1] = self.squares(self.table) * (1 - self.error), 1
         self.batch = int(min(2048, max(16, WORK / self.table.size)))
         self.height = min(512, max(HEIGHT, 2 * points.dimensions))  # queries in a tile
@@ -69,13 +72,15 @@ class Products(Index):
                 found.append(Pairs(query + tile.start, row, scores.take(kept)))
                 check_size(count := count + len(kept), len(asked), 2)
         pairs = Pairs.joined(found)
-        return pairs.within(limit(pairs.kth(k), slice(None)))
+        pairs = pairs.within(limit(pairs.kth(k), slice(None)))
+        return pairs._replace(rows=self.shuffle.take(pairs.rows))
 
     def blocks(self, asked: Floats, k: int, limits: Floats) -> Iterator[Block]:
         """The rows to score. The caller fills in the limits after the first block."""
-        count = max(1, len(self.table) // max(WIDTH, 8 * k))
-        for first in range(count):  # each block is a sample, even if the rows are sorted
-            yield np.arange(first, len(self.table), count), self.table[first::count]
+        first, rows = max(FIRST, 8 * k), np.arange(len(self.table))
+        yield rows[:first], self.table[:first]
+        for part in slices(len(rows) - first, TILE // len(asked)):
+            yield rows[first:][part], self.table[first:][part]
 
     def _scores(self, asked: Floats, factors: Floats, points: Floats) -> Floats:
         scores: Floats = factors @ points.T
@@ -140,7 +145,7 @@ class Sketched(Products):
         ]
         if single_rows_pay(self.points.plain, sketch.shape[1]):
             rows = self._within(sketch, reach, rows)
-        for part in slices(len(rows), TILE // 2 // len(asked)):
+        for part in slices(len(rows), TILE // 4 // len(asked)):
             yield rows[part], self.table.take(rows[part], axis=0)
 
     def _first_cells(self, sketch: Floats, rows: int) -> Flags:
@@ -164,7 +169,7 @@ class Sketched(Products):
         """Those of the rows whose sketches are within reach of some query."""
         factors = np.column_stack([-2 * sketch[:, :-2], sketch[:, -1], sketch[:, -2] - reach])
         best = np.empty(len(rows), sketch.dtype)
-        for part in slices(len(rows), TILE // 2 // len(sketch)):
+        for part in slices(len(rows), TILE // 4 // len(sketch)):
             (factors @ self.sketches.take(rows[part], axis=0).T).min(axis=0, out=best[part])
         return rows[best <= 0]
 

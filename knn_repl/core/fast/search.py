@@ -163,7 +163,7 @@ class Search:
 
 def tree_pays(rows: int, features: int, queries: int, power: float) -> bool:
     """Whether a tree saves more time than it takes to build."""
-    rows_needed = {1: 300, 2: 400, math.inf: 30}.get(power, 30) * 2 ** min(features, 30)
+    rows_needed = {1: 250, 2: 400, math.inf: 20}.get(power, 30) * 2 ** min(features, 30)
     return queries > 200 and rows > rows_needed
 
 

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from knn_repl.core.arrays import Floats, Ints
+from knn_repl.core.arrays import Floats, Ints, by_group, slices
 from knn_repl.core.fast.index import Index, Pairs, check_size, kth_in_rows, under
 from knn_repl.core.fast.points import Points, Widen
 
-LEAF = 24  # a leaf holds at most this many rows, and at least half as many
+LEAF = 32  # a leaf holds at most this many rows, and at least half as many
+TILE = 1 << 16  # scores computed at a time
+HOME = 4  # a search starts among about this many times k rows
 STRIDE = 2  # levels walked down in one step
 
 
@@ -89,20 +91,42 @@ class Tree(Index):
             source, child, _ = under(self._to_boxes(axes, query, box, level, step), limits[query])
             query, box = query[source], (box[source] << step) + child
             check_size(len(box) * self.leaf, len(asked), 8)
-        source, place, scores = under(self._to_rows(axes, query, box, self.leaf), limits[query])
-        check_size(len(source), len(asked), 2)
-        pairs = Pairs(query[source], box[source] * self.leaf + place, scores)
+        found, count = [], 0
+        for part in slices(len(box), TILE // self.leaf):
+            some, leaves = query[part], box[part]
+            source, place, scores = under(
+                self._to_rows(axes, some, leaves, self.leaf), limits[some]
+            )
+            found.append(
+                Pairs(some.take(source), (leaves * self.leaf).take(source) + place, scores)
+            )
+            check_size(count := count + len(source), len(asked), 2)
+        pairs = Pairs.joined(found)
         pairs = pairs.within(self.limit(pairs.kth(k), widen))
         return pairs._replace(rows=self.rows.take(pairs.rows))
 
+    def order(self, queries: Floats) -> Ints:
+        """Queries that follow each other visit the same leaves, which are then in the cache."""
+        if self.count < 200_000:
+            return super().order(queries)
+        axes = np.zeros((self.points.dimensions, len(queries)), self.points.dtype)
+        self.points.place(queries, axes.T)
+        return by_group(self._home(axes, min(self.depth, 8)))
+
+    def _home(self, axes: Floats, depth: int) -> Ints:
+        """The box that each query lies in, at some depth."""
+        query = np.arange(axes.shape[1])
+        box: Ints = np.zeros_like(query)
+        for axis, value in self.cuts[:depth]:
+            box = 2 * box + (axes.take(axis.take(box) * len(query) + query) >= value.take(box))
+        return box
+
     def _kth_near_home(self, axes: Floats, k: int) -> Floats:
         """The k-th best score in the box around each query: the true k-th cannot be worse."""
-        wanted = max(2 * k, k + (4 << len(axes)) // 2)
+        wanted = HOME * k + (2 << min(len(axes), 12))
         depth = max(self.depth - ((wanted - 1) // self.leaf).bit_length(), 0)
-        query, box = np.arange(axes.shape[1]), np.zeros(axes.shape[1], int)
+        query, box = np.arange(axes.shape[1]), self._home(axes, depth)
         check_size(len(query) * wanted, len(query), 4)
-        for axis, value in self.cuts[:depth]:
-            box = 2 * box + (axes.take(axis[box] * len(query) + query) >= value[box])
         size = self.leaf << self.depth - depth
         box = np.minimum(box, max(self.count // size - 1, 0))  # a box with no spare places
         return kth_in_rows(self._to_rows(axes, query, box, size), k)
@@ -112,7 +136,7 @@ class Tree(Index):
         scores = None
         for column, asked, cap in zip(self.columns, axes, self.caps, strict=True):
             gaps = column.reshape(-1, size).take(box, axis=0)
-            gaps -= asked.take(query).repeat(size).reshape(-1, size)
+            gaps -= asked.take(query)[:, None]
             scores = self._plus(scores, gaps, cap)
         return np.asarray(scores)
 
