@@ -10,6 +10,7 @@ from knn_repl.analysis.splitting import Split
 from knn_repl.core import TIE, Classifier, Regressor, evaluation
 from knn_repl.core.arrays import Floats, Ints, Progress, no_progress
 from knn_repl.datasets.dataset import Dataset
+from knn_repl.language import Term
 from knn_repl.replies import Record
 
 MOST_DENSE = 100  # with more classes, the confusion table leaves out its zeros
@@ -68,6 +69,12 @@ class ClassOutcome(NamedTuple):
     def truth(self, place: int) -> str:
         """The true class."""
         return self.split.classes[int(self.split.plan.truth[place])]
+
+    def compare(self, place: int) -> str:
+        """Whether the answer is right, wrong or tied."""
+        if self.answer(place) is None:
+            return Term("tied")
+        return Term("right") if self.answer(place) == self.truth(place) else Term("wrong")
 
     def mistakes(self) -> Ints:
         """The places of the rows that were wrong or tied."""
@@ -131,6 +138,10 @@ class NumberOutcome(NamedTuple):
     def truth(self, place: int) -> float:
         """The true value."""
         return float(self.split.plan.truth[place])
+
+    def compare(self, place: int) -> float:
+        """The error."""
+        return self.answer(place) - self.truth(place)
 
     def mistakes(self) -> Ints:
         """The places of the rows with any error beyond rounding, the largest error first."""

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from plotly import graph_objects as go
 from plotly.subplots import make_subplots
 
 from knn_repl.core import TIE
+from knn_repl.core.arrays import Ints
 from knn_repl.language import _, current_language
 from knn_repl.plots import detail
 from knn_repl.plots.detail import CURVE_COLOUR, QUERY_COLOUR, TIE_COLOUR
@@ -119,15 +121,20 @@ def _points(scene: Scene, panel: Panel, group: int) -> Any:
         marker |= {"symbol": SHAPES[0], "line": {"width": 0.5}}
     mode = "lines+markers" if panel.joined else "markers"
     points = _trace(name, panel.xs[own], panel.ys[own], mode=mode, marker=marker, legendrank=group)
-    return points.update(hoverinfo="text", hovertext=[_hover(panel, name, n) for n in own.tolist()])
+    return points.update(hoverinfo="text", hovertext=_hovers(panel, name, own))
 
 
-def _hover(panel: Panel, name: str, point: int) -> str:
-    facts = [name, *(_("line {line}").format(line=n) for n in panel.lines[point : point + 1])]
-    for axis, value in ((panel.x, panel.xs[point]), (panel.y, panel.ys[point])):
-        value = round(value) if axis.words or axis.whole else value  # undo any spreading
-        facts.append(f"{axis.title}: {axis.words[value] if axis.words else format_number(value)}")
-    return "<br>".join(map(_text, facts))
+def _hovers(panel: Panel, name: str, own: Ints) -> NDArray[Any]:
+    """For each of a group's points: the group, the line, and the two values."""
+    facts, line = [[_text(name)] * len(own)], _text(_("line {line}"))
+    if len(panel.lines):
+        facts.append([line.format(line=n) for n in panel.lines[own].tolist()])
+    for axis, values in ((panel.x, panel.xs[own]), (panel.y, panel.ys[own])):
+        values = values.round() if axis.words or axis.whole else values  # undo any spreading
+        title, words = _text(axis.title), [_text(word) for word in axis.words or ()]
+        shown = (words[int(at)] if words else format_number(at) for at in values.tolist())
+        facts.append([f"{title}: {text}" for text in shown])
+    return np.array(["<br>".join(point) for point in zip(*facts, strict=True)], object)
 
 
 def _regions(panel: Panel, group_colours: list[str]) -> Any:

@@ -1,5 +1,6 @@
 """Pictures in characters, as images and as a page."""
 
+import json
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -287,3 +288,13 @@ def test_a_query_whose_row_is_the_only_one_left_is_not_drawn(line):
     chat = loaded("x,y,label\n2,5,a\n,6,b\n,7,b\n", "features=x,y")
     say(chat, "row 2", "1", "/set missing skip")
     assert scene(chat, line).panels[0].star is None
+
+
+def test_a_page_names_every_band_and_tells_each_point_s_line():
+    chat = loaded("x,y,price\n1,2,0\n5,3,80\n", "target=price features=x,y")
+    say(chat, "/plot to=map.html")
+    traces = Path("map.html").read_text(encoding="utf-8").rpartition("Plotly.newPlot(")[2]
+    traces = json.JSONDecoder().raw_decode(traces, traces.index("["))[0]
+    bands = {trace.get("name"): trace for trace in traces}
+    assert bands["30 to 40"]["x"] == [None]
+    assert bands["70 to 80"]["hovertext"] == ["70 to 80<br>line 3<br>x: 5<br>y: 3"]

@@ -9,8 +9,6 @@ from knn_repl.chat.splitting import read_k, read_split
 from knn_repl.language import Term, _
 from knn_repl.replies import Note, Replies, Table, Tip
 
-RIGHT, WRONG, TIED = Term("right"), Term("wrong"), Term("tied")
-
 
 @command(
     "evaluate",
@@ -57,15 +55,9 @@ def remembered_test(chat: Context, arguments: Arguments) -> Outcome:
 def _predictions(outcome: Outcome, shown: int) -> Table:
     split = outcome.split
     last = Term("result") if isinstance(outcome, ClassOutcome) else Term("error")
-    rows = [[*split.row_cells(place), *_compared(outcome, place)] for place in range(shown)]
+    rows = [
+        [*split.row_cells(n), "" if own is None else own, outcome.truth(n), outcome.compare(n)]
+        for n, own in enumerate(map(outcome.answer, range(shown)))
+    ]
     headers = [*split.row_headers, Term("predicted"), Term("true"), last]
     return Table("predictions", "", headers, rows, len(split.lines) - shown, digits=6)
-
-
-def _compared(outcome: Outcome, place: int) -> list[object]:
-    """A row's answer, its truth, and how they compare."""
-    if isinstance(outcome, ClassOutcome):
-        guess, true = outcome.answer(place), outcome.truth(place)
-        return [guess or "", true, TIED if guess is None else RIGHT if guess == true else WRONG]
-    estimate, value = outcome.answer(place), outcome.truth(place)
-    return [estimate, value, estimate - value]

@@ -56,16 +56,11 @@ def mistakes(chat: Context, arguments: Arguments) -> Replies:
         yield Tip(tip.format(k=outcome.k))
 
 
-def _compared(outcome: Outcome, place: int) -> dict[str, object]:
+def _compared(outcome: Outcome, place: int) -> dict[Term, object]:
     """A row's truth and answer, by their headers."""
     answer = outcome.answer(place)
-    cells: dict[str, object] = {
-        TRUE: outcome.truth(place),
-        PREDICTED: TIED if answer is None else answer,
-    }
-    if isinstance(outcome, NumberOutcome):
-        cells[ERROR] = outcome.answer(place) - outcome.truth(place)
-    return cells
+    error = {ERROR: outcome.compare(place)} if isinstance(outcome, NumberOutcome) else {}
+    return {TRUE: outcome.truth(place), PREDICTED: TIED if answer is None else answer, **error}
 
 
 def _table(outcome: Outcome, caption: str, shown: list[int], hidden: int) -> Table:
