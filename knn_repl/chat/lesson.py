@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from knn_repl.analysis.model import train
 from knn_repl.chat.arguments import tokens
 from knn_repl.chat.asking.dialogue import next_question
 from knn_repl.chat.context import Context
@@ -22,6 +23,7 @@ from knn_repl.teaching.lessons.facts import facts_of
 from knn_repl.teaching.lessons.player import Move, Player, Score, begin
 from knn_repl.teaching.lessons.script import Lesson
 from knn_repl.teaching.lessons.situation import Snapshot
+from knn_repl.wording import format_number, listing
 
 PLOT_LINES = 19  # of a plot outside lessons, in a window of 24 lines
 
@@ -97,6 +99,7 @@ class RunningLesson(NamedTuple):
     def stop(self, chat: Context) -> Replies:
         """The score so far."""
         yield self.player.score
+        yield from self._left_behind()
 
     def back(self, chat: Context) -> Replies:
         """Show the step before, to be read again."""
@@ -126,6 +129,8 @@ class RunningLesson(NamedTuple):
         if player.moves != self.player.moves and (trouble := moved._save()):
             yield from trouble
             moved = moved._replace(file=None)  # say so once
+        if not player.awaits:
+            yield from moved._left_behind()
         moved.take_charge()
 
     def take_charge(self) -> None:
@@ -149,6 +154,14 @@ class RunningLesson(NamedTuple):
         else:
             message = _("This step waits for {line}. Type that, or /skip.")
             raise Refusal(message.format(line=player.lines[0][1]))
+
+    def _left_behind(self) -> Replies:
+        """Name the lesson's settings that still apply. Format 1 keeps its transcripts exact."""
+        still = _changes(self.chat.loaded)
+        left = [own for own in _changes(self.player.situation.snapshot.state) if own in still]
+        if left and self.player.lesson.format > 1:
+            message = _("The lesson has set {settings}. To undo that, load the data again.")
+            yield Note(message.format(settings=listing(left, last="and")))
 
     def _asks_for(self, text: str) -> bool:
         return _parts(text) in map(_parts, self.player.lines[0])
@@ -236,6 +249,17 @@ def _settings(state: State | None) -> object:
         return None
     data = state.dataset
     return data.origin.name, data.names, data.label_name, state.k, state.weights(), state.settings()
+
+
+def _changes(state: State | None) -> list[str]:
+    """The settings and weights that differ from those of the data as it was loaded."""
+    if state is None:
+        return []
+    usual = state._replace(model=train(state.dataset))
+    weights = state.every_weight().items() - usual.every_weight().items()
+    rules = state.settings().items() - usual.settings().items()
+    changes = [f"weight {name} {format_number(weight)}" for name, weight in weights]
+    return sorted([*changes, *(f"{name} {value}" for name, value in rules)])
 
 
 def _parts(line: str) -> tuple[list[str], list[str]]:

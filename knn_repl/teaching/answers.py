@@ -210,6 +210,8 @@ class Rows(Answer):
 
     @property
     def how(self) -> Sequence[str]:
+        if len(self.right) == 1:
+            return Word(None, self.names).how
         return [_("Give the name of each row that you choose, in any order.")]
 
 

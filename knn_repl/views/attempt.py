@@ -9,7 +9,7 @@ from knn_repl.wording import sentences
 def show(attempt: Attempt, width: int) -> Lines:
     """A wrong answer is told its own mistake. A skipped one needs no comment."""
     if attempt.right is False:
-        yield from prose(sentences(_("Not right."), attempt.slip), width, "tie")
+        yield from prose(sentences(_("Not quite."), attempt.slip), width, "tie")
     elif attempt.right:
         if not attempt.streak:
             streak = _("Now try one without a hint.")

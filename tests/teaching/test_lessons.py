@@ -145,6 +145,14 @@ def test_whatever_else_a_student_tries_the_lesson_goes_on(chat, name):
     assert last.data["score"] == screens(name)[-1].data["score"]
 
 
+def test_a_lesson_names_the_settings_that_it_leaves_behind(chat):
+    assert "has set ties name." in flat(say(chat, "/lesson rare", "/lesson stop"))
+    assert "has set" not in flat(say(chat, "/lesson rare", "/load iris", "/lesson stop"))
+    assert "has set ties name." in " ".join(screens("rare")[-1].lines)
+    assert "has set weight city_mpg 1." in " ".join(screens("nearest")[-1].lines)
+    assert "has set" not in " ".join(screens("testing")[-1].lines)
+
+
 def skip_to_the_last_task(session, name):
     say(session, f"/lesson {name}")
     while player_of(session).number < len(LESSONS[name].steps):
@@ -185,7 +193,8 @@ def test_lesson_9_takes_the_students_file(chat):
     assert "two or more classes" in flat(say(chat, "/lesson 9", "/load numbers.csv target=y"))
     write("x,label\n" + "".join(f"{n}.5,{'AB'[n > 6]}\n" for n in range(12)) + "?,A\n")
     say(chat, f"'{Path('data.csv').absolute()}'", "")
-    assert "rows in use" in say(chat, "12").text
+    assert "not used at all" in say(chat, "1").text
+    assert "25%" not in say(chat, "3", "/describe").text, "quartiles are not taught"
     assert final_score(chat)["right"] == 4
     assert chat.chat.state.dataset.origin.name == "data.csv"
 

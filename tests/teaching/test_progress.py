@@ -42,7 +42,7 @@ def test_a_lesson_resumes_after_any_move():
 
 def test_the_students_own_file_is_loaded_again():
     write("x,label\n" + "".join(f"{n}.5,{'AB'[n > 6]}\n" for n in range(12)))
-    say(at_terminal(), "/lesson 9", "data.csv", "", "0")
+    say(at_terminal(), "/lesson 9", "data.csv", "", "3")
     assert "Step 3 of" in say(again := at_terminal(), "/lesson 9").text
     assert again.chat.state.dataset.origin.name == "data.csv"
 

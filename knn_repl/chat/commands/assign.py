@@ -57,6 +57,9 @@ def assign(chat: Context, arguments: Arguments) -> Replies:
     for path, content in zip(paths, contents, strict=False):
         write_atomically(path, content)
     yield from map(Note, roster.notes)
+    if len(roster.headers) > 1 and "id" not in arguments.options:
+        message = _("The ids are in the column {name}. To use another column, add id=.")
+        yield Note(message.format(name=roster.headers[roster.id_column]))
     yield from map(papers.key_of, roster.ids, dealt)
     yield Note(
         sentences(_students_are(roster), _("The papers are in {folder}.").format(folder=folder))

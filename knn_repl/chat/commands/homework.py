@@ -12,11 +12,12 @@ from knn_repl.files import write_atomically
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Aside, Heading, Note, Question, Replies, Table, Tip
+from knn_repl.teaching.answers import Answer
 from knn_repl.teaching.arithmetic import LONGEST
 from knn_repl.teaching.homework.hand_ins import MOST_BYTES, HandIn, free_name, hand_in_from
 from knn_repl.teaching.homework.papers import Homework, Paper, read_homework
 from knn_repl.teaching.questions import how_to_answer
-from knn_repl.wording import clipped, format_number
+from knn_repl.wording import clipped, format_number, sentences
 
 
 @command(
@@ -128,7 +129,7 @@ class Sitting(NamedTuple):
             message = _("That line is over {n:,} characters. Type a shorter one.")
             raise Refusal(message.format(n=LONGEST))
         else:
-            portable = self.paper[self.number - 1][1].portable(text)
+            portable = _portable(self.paper[self.number - 1][1], text)
             saved = self._replace(hand_in=self.hand_in.with_answer(self.number, portable))
             write_atomically(self.path, saved.hand_in.content())
             yield Note(_("Saved in {name}.").format(name=self.path.name))
@@ -197,6 +198,15 @@ class Sitting(NamedTuple):
         with suppress(Refusal):
             return str(answer.written(answer.read(text))) if answer.choices else text
         return ""
+
+
+def _portable(answer: Answer, text: str) -> str:
+    """An answer as it is saved. The usual refusals would offer a hint, and homework has none."""
+    try:
+        return answer.portable(text)
+    except Refusal:
+        cause = _("That cannot be read as an answer.")
+        raise Refusal(sentences(cause, *how_to_answer(answer))) from None
 
 
 def _saved_answers(chat: Context, homework: Homework, student: str) -> tuple[str, HandIn]:
