@@ -298,3 +298,8 @@ def test_a_page_names_every_band_and_tells_each_point_s_line():
     bands = {trace.get("name"): trace for trace in traces}
     assert bands["30 to 40"]["x"] == [None]
     assert bands["70 to 80"]["hovertext"] == ["70 to 80<br>line 3<br>x: 5<br>y: 3"]
+
+
+def test_a_class_that_begins_with_an_underscore_is_in_the_legend():
+    say(loaded("x,y,label\n1,1,_a\n2,1,_a\n8,8,b\n9,8,b\n", "label=label"), "/plot to=x.svg")
+    assert "<!-- _a -->" in Path("x.svg").read_text(encoding="utf-8")
