@@ -30,6 +30,14 @@ def _cell_problems(dataset: Dataset) -> Iterator[str]:
     problems = [(line, broken.format(line=line, reason=why)) for line, why in file.broken.items()]
     numbers = [feature.column for feature in dataset.features]
     for column in numbers + [dataset.label] * dataset.is_regression:
+        if cells := file.columns[column].unlike:
+            message = _(
+                "In {name}, {cells} seem to be in different units, and are not converted. "
+                "Write the whole column in one unit."
+            )
+            yield message.format(
+                name=dataset.origin.columns[column], cells=listing(cells, 4, "and")
+            )
         for row, cell in file.columns[column].typos[:1000]:
             if (line := int(file.lines[row])) not in file.broken:
                 name = dataset.origin.columns[column]

@@ -15,9 +15,10 @@ from knn_repl.replies import Line
 
 
 def subject_of(state: State) -> Subject:
-    """The data, and the last query answered again, unless no other row is left to answer it."""
+    """The data, and the last query answered again."""
     dataset, last = state.dataset, state.last
-    if last and (k := min(last.k, largest_k(dataset, last.query))):
+    if last:
+        k = min(last.k, largest_k(dataset, last.query))
         return Subject.around(neighbourhood(dataset, state.model, last.query, k))
     return Subject(dataset, state.model, dataset.lines, state.k)
 

@@ -38,7 +38,11 @@ class State(NamedTuple):
         """The state after a change of rules, weights or rows, which outdates any tuning."""
         dataset = dataset or self.dataset
         k = min(self.k, len(dataset.lines))
-        return self._replace(dataset=dataset, model=model, k=k, offered_k=None, tuning=None)
+        state = self._replace(dataset=dataset, model=model, k=k, offered_k=None, tuning=None)
+        # Other rows would fill and answer a query from `row N` differently, or not at all.
+        if self.query and self.query.line and dataset is not self.dataset:
+            return state._replace(waiting=None, last=None)
+        return state
 
     def every_weight(self) -> dict[str, float]:
         """Each feature's weight, by its name."""

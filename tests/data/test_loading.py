@@ -220,3 +220,26 @@ def test_options_alone_mend_the_file_that_was_just_refused(cars):
     refusal(cars, "/load iris label=nothing")
     say(cars, "1 1000", "1")
     assert say(cars, "/load features=x").data["dataset"]["name"] == "data.csv"
+
+
+@pytest.mark.parametrize(
+    ("cells", "named"),
+    [
+        ("12% 0.04 30%", "30% and 0.04"),
+        ("$5 €7 $9", "$9 and €7"),
+        ("12% 4 30%", None),
+        ("$5 0.5 $9", None),
+    ],
+)
+def test_a_column_in_several_units_is_named(cells, named):
+    rows = "".join(f"{cell},{'ab'[n % 2]}\n" for n, cell in enumerate(cells.split()))
+    text = flat(loaded(f"x,label\n{rows}", "label=label").loading)
+    assert f"In x, {named} seem to be" in text if named else "units" not in text
+
+
+@pytest.mark.parametrize("line", ["/distances", "/code", "/k 1", "/plot", "/why"])
+def test_a_rows_query_is_forgotten_when_the_rows_change(line):
+    chat = loaded("x,y,label\n2,5,a\n,6,b\n,7,b\n", "label=label features=x,y")
+    say(chat, "row 2", "1", "/set missing skip")
+    assert chat.chat.state.last is None
+    assert chat.send(line).text

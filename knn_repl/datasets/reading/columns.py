@@ -39,6 +39,7 @@ class Column(NamedTuple):
     spellings: Spellings | None = None  # None for numbers
     mark: str = ""  # the decimal mark, if the cells show one
     typos: tuple[tuple[int, str], ...] = ()  # (row, cell) for what is not a number among numbers
+    unlike: tuple[str, ...] = ()  # cells that seem to be in different units, such as $5 and €5
 
     @property
     def values(self) -> Floats:
@@ -116,7 +117,18 @@ def number_column(text: Coded, mark: str, force: bool) -> Column | None:
     values = readings[codes]
     typos = np.flatnonzero(np.isinf(values))
     values[typos] = np.nan
-    return Column(values, None, mark, tuple((row, given[codes[row]]) for row in typos.tolist()))
+    cells = tuple((row, given[codes[row]]) for row in typos.tolist())
+    return Column(values, None, mark, cells, _unlike(given, readings))
+
+
+def _unlike(given: list[str], readings: Floats) -> tuple[str, ...]:
+    """A cell for each sign of money, or a percentage beside a fraction, if there are several."""
+    numbers = {given[n]: readings[n] for n in np.flatnonzero(np.isfinite(readings))[:5000]}
+    examples = {"".join(re.findall("[%$€£¥₩₹₽]", cell)): cell for cell in numbers}
+    bare = [abs(value) for cell, value in numbers.items() if "%" not in cell]
+    if not ("%" in examples and 0 < max(bare, default=0) < 1):
+        examples.pop("", "")  # a sign that was simply left off
+    return tuple(examples.values()) if len(examples) > 1 else ()
 
 
 def _holds_numbers(given: list[str], readings: Floats, counts: Ints) -> bool:
