@@ -4,7 +4,9 @@
 >>> classifier.classify([3.0], k=3).votes
 {'low': 2, 'high': 1}
 
-To learn the algorithm, read knn.py.
+To learn the algorithm, read knn.py. Then read scaling.py and metrics.py, and see how model.py,
+classifier.py and regressor.py put them together. ranking.py, close_votes.py, paper.py and exact.py
+keep rounding error from deciding anything. You never need to read fast/.
 """
 
 from knn_repl.core.classifier import Classifier, Tally, Vote, Votes
@@ -17,7 +19,6 @@ __all__ = [
     "TIE",
     "Average",
     "Classifier",
-    "Estimate",
     "Model",
     "Regressor",
     "Rules",
@@ -25,5 +26,3 @@ __all__ = [
     "Vote",
     "Votes",
 ]
-
-Estimate = Average  # until its callers have moved

@@ -20,21 +20,20 @@ def table(rows: ArrayLike) -> Floats:
 
 def names(rows: Any) -> list[Any] | None:
     """The column names of a pandas DataFrame, or the labels of a Series."""
-    return list(rows.keys()) if hasattr(rows, "to_numpy") and hasattr(rows, "keys") else None
+    found = list(rows.keys()) if hasattr(rows, "to_numpy") and hasattr(rows, "keys") else []
+    return None if found == list(range(len(found))) else found  # pandas numbers nameless columns
 
 
-def in_order(queries: Any, features: list[Any] | None) -> Any:
-    """Where both the queries and the training rows have names, the queries' columns by name."""
-    given = names(queries)
-    if given is None or features is None or given in (features, list(range(len(given)))):
-        return queries
-    if features == list(range(len(features))):  # pandas numbers columns that have no names
-        return queries
-    if unmatched := [
-        name for name in features if (given.count(name), features.count(name)) != (1, 1)
-    ]:
-        raise ValueError(f"each query needs exactly one value for {unmatched}, but has {given}")
-    return queries[features]
+def queries(values: Any, features: list[Any] | None) -> Floats:
+    """The queries as floats. If they and the training rows have names, in the order of those."""
+    given = names(values)
+    if given and features and given != features:
+        if unmatched := [
+            name for name in features if not given.count(name) == features.count(name) == 1
+        ]:
+            raise ValueError(f"each query needs exactly one value for {unmatched}, but has {given}")
+        values = values[features]
+    return np.asarray(values, dtype=float)
 
 
 def targets(values: ArrayLike, rows: int) -> Floats:

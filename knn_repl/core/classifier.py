@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from knn_repl.core import checks, knn
 from knn_repl.core.arrays import Floats, Ints, Progress, no_progress
 from knn_repl.core.close_votes import leaders_on_paper, vote_error
+from knn_repl.core.fast.jobs import answers
 from knn_repl.core.fast.lookalikes import distinct
 from knn_repl.core.fast.search import Batch
 from knn_repl.core.fast.tally import Count, count_votes
@@ -68,7 +69,7 @@ class Classifier(Model):
         self.classes, self.labels = checks.numbered(labels, classes, len(self.rows))
         self.truth = self.strata = self.labels
 
-    def _like(self, rows: Floats, truth: Ints, rules: Rules, weights: Floats) -> Self:
+    def trained_on(self, rows: Floats, truth: Ints, rules: Rules, weights: Floats) -> Self:
         return type(self)(rows, truth, rules, weights=weights, text=self.text, classes=self.classes)
 
     def classify(self, query: ArrayLike, k: int) -> Vote:
@@ -106,7 +107,7 @@ class Classifier(Model):
     def _named(self, votes: Iterable[tuple[int, knn.Number]]) -> dict[Any, float]:
         """The classes that got votes: most first, then by name. Whole votes are integers."""
         ranked = sorted([(-float(n), self.classes[label]) for label, n in votes])
-        return {name: -int(n) if n.is_integer() else -n for n, name in ranked}
+        return {name: -int(n) if n.is_integer() and -n < 1e15 else -n for n, name in ranked}
 
     @cached_property
     def _name_order(self) -> Ints:
@@ -122,19 +123,19 @@ class Classifier(Model):
 
     def predict(self, queries: ArrayLike, k: int, progress: Progress = no_progress) -> Ints:
         """Only the winning class number, or TIE, for each query."""
-        table = self._table(queries)
+        table = checks.queries(queries, self.names)
         winners = np.empty(len(table), int)
-        for which, found in self._answers(
-            table, k, lambda m, b: m._one_k(b, k).winners(), progress
+        for which, found in answers(
+            self, table, k, lambda m, b: m._one_k(b, k).winners(), progress
         ):
             winners[which] = found[0]
         return winners
 
     def tally(self, queries: ArrayLike, k: int, progress: Progress = no_progress) -> Tally:
         """The winner and the votes for each query."""
-        table = self._table(queries)
+        table = checks.queries(queries, self.names)
         result = Tally(np.empty(len(table), int), [], np.empty(len(table), int))
-        for which, count in self._answers(table, k, lambda m, b: m._one_k(b, k), progress):
+        for which, count in answers(self, table, k, lambda m, b: m._one_k(b, k), progress):
             classes, votes = count.classes.T, count.votes[:, 0].T
             examples, like = distinct(np.c_[classes, votes])
             result.winners[which], result.which[which] = (
@@ -150,11 +151,11 @@ class Classifier(Model):
 
     def classify_many(self, queries: ArrayLike, k: int) -> Votes:
         """Classify a table of queries: (queries, features)."""
-        table = self._table(queries)
+        table = checks.queries(queries, self.names)
         votes, winners = np.zeros((len(table), len(self.classes))), np.empty(len(table), int)
         rows, distances = np.empty((len(table), k), int), np.empty((len(table), k))
-        for which, (count, ranked) in self._answers(
-            table, k, lambda m, b: (m._one_k(b, k), b.one_by_one(k).ranked), no_progress
+        for which, (count, ranked) in answers(
+            self, table, k, lambda m, b: (m._one_k(b, k), b.one_by_one(k).ranked), no_progress
         ):
             np.add.at(votes, (which, count.classes), count.votes[:, 0])
             winners[which], rows[which] = count.winners()[0], ranked.rows.reshape(-1, k)

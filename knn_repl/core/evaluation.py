@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from knn_repl.core.arrays import Floats, Ints, Progress, no_progress, pick
 from knn_repl.core.classifier import Classifier
+from knn_repl.core.fast.jobs import Job, Kind, Result, Work, jobs, run
 from knn_repl.core.fast.search import Batch
 from knn_repl.core.fast.tally import TIE
-from knn_repl.core.model import Job, Kind, Result
 from knn_repl.core.regressor import Regressor
 from knn_repl.core.splits import others
 
@@ -55,29 +55,20 @@ def on_new_rows(queries: Floats, truth: Truth) -> Plan:
 
 
 def _carry_out(
-    model: Kind, plan: Plan, ks: range, work: Callable[[Kind, Batch], Result], progress: Progress
+    model: Kind, plan: Plan, ks: range, work: Work[Kind, Result], progress: Progress
 ) -> Job[Result]:
-    """Train each model that the plan needs, and do the work for each batch of its test rows.
+    """Train each model that the plan needs, and do the work for each batch of its test rows."""
 
-    The batch's `which` holds positions in plan.tested.
-    """
+    def rounds() -> Iterator[Job[Result]]:
+        for split in plan.splits:
+            trained = model.changed(keep=others(split, len(model.rows)))
+            queries = trained.fill(pick(model.given, split))
+            yield from jobs(trained, queries, plan.tested.searchsorted(split), ks, work)
+        if not plan.splits:
+            queries = model.rows if plan.queries is None else model.fill(plan.queries)
+            yield from jobs(model, None if plan.kind == "loo" else queries, plan.tested, ks, work)
 
-    def of_split(split: Ints) -> Iterator[Job[tuple[Ints, Result]]]:
-        trained, places = model.changed(keep=others(split, len(model.rows))), position[split]
-
-        def moved(trained: Kind, batch: Batch) -> tuple[Ints, Result]:
-            return places[batch.which], work(trained, batch._replace(which=places[batch.which]))
-
-        return trained.jobs(trained.fill(pick(model.given, split)), ks, moved)
-
-    if plan.splits:
-        position = np.zeros(len(model.rows), int)
-        position[plan.tested] = np.arange(len(plan.tested))
-        jobs = (job for split in plan.splits for job in of_split(split))
-        return (moved for _, moved in model.run(jobs, len(plan.tested), ks[-1], progress))
-    queries = model.rows if plan.queries is None else model.fill(model._table(plan.queries))
-    whole = model.jobs(None if plan.kind == "loo" else queries, ks, work)
-    return model.run(whole, len(plan.tested), ks[-1], progress)
+    return run(rounds(), model, len(plan.tested), ks[-1], progress)
 
 
 # Classification. A tie among m classes that include the truth earns 1/m, as a fair draw would.

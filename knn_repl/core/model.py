@@ -1,26 +1,21 @@
 """What a classifier and a regressor share: training rows, and the search for neighbours."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from knn_repl.core import checks, knn
-from knn_repl.core.arrays import Floats, Ints, Progress, laid_out, pick, slices
+from knn_repl.core.arrays import Floats, Ints, laid_out, pick, slices
 from knn_repl.core.close_votes import in_range
-from knn_repl.core.fast import threads
 from knn_repl.core.fast.search import Batch, Search
 from knn_repl.core.metrics import Working
 from knn_repl.core.missing import fill
 from knn_repl.core.ranking import rank
 from knn_repl.core.rules import Rules
 from knn_repl.core.space import CACHE_CELLS, Queries, Space
-
-Result = TypeVar("Result")
-Job = Iterator[tuple[Ints, Result]]  # a lazy search: some queries' positions, and their results
 
 
 class Ranking(NamedTuple):
@@ -58,21 +53,18 @@ class Model(ABC):
         self.given = laid_out(checks.table(rows))
         self.weights, self.text = checks.features(weights, text, self.given.shape[1])
         self.space = Space(self.given, rules, self.weights, self.text)
-        self.rows, self.scaling, self.metric = (
-            self.space.rows,
-            self.space.scaling,
-            self.space.metric,
-        )
+        self.rows, self.scaling = self.space.rows, self.space.scaling
+        self.metric = self.space.metric
 
     @abstractmethod
-    def _like(self, rows: Floats, truth: NDArray[Any], rules: Rules, weights: Floats) -> Self:
-        """A model of this kind."""
+    def trained_on(self, rows: Floats, truth: NDArray[Any], rules: Rules, weights: Floats) -> Self:
+        """A model of this kind, for the same features."""
 
     def changed(
         self, rules: Rules | None = None, *, keep: Ints | None = None, weights: Floats | None = None
     ) -> Self:
         """A model like this one, trained on the rows in `keep` or with other settings."""
-        model = self._like(
+        model = self.trained_on(
             self.given if keep is None else pick(self.given, keep),
             self.truth if keep is None else self.truth[keep],
             rules or self.rules,
@@ -90,8 +82,9 @@ class Model(ABC):
         """Each feature's median, or its commonest word."""
         return self.space.typical
 
-    def fill(self, rows: Floats) -> Floats:
+    def fill(self, rows: ArrayLike) -> Floats:
         """Under `missing fill`, the rows with typical values in place of their missing ones."""
+        rows = checks.queries(rows, self.names)
         needed = self.rules.missing == "fill" and np.isnan(rows).any()
         return fill(rows, self.typical) if needed else rows
 
@@ -134,7 +127,7 @@ class Model(ABC):
 
     def _one(self, query: ArrayLike) -> tuple[Space, Queries]:
         """One query, and the space without the features that it leaves unknown."""
-        values = np.asarray(checks.in_order(query, self.names), dtype=float)[None]
+        values = checks.queries(query, self.names)[None]
         space = self.space
         if checks.has_unknowns(values, self.rows.shape[1]):
             space, values = space.without(np.isnan(values[0])), fill(values, self.rows[0])
@@ -160,62 +153,3 @@ class Model(ABC):
     def search(self) -> Search:
         """The fast search for many queries."""
         return Search(self.space)
-
-    def jobs(
-        self, queries: Floats | None, ks: range, work: Callable[[Self, Batch], Result]
-    ) -> Iterator[Job[Result]]:
-        """Search for many queries, and do some work with each batch of them.
-
-        With no queries, every training row is asked about while it is left out.
-        """
-        checks.ks(ks, len(self.rows) - (queries is None))
-        parts = self._rounds() if queries is None else self._by_known_features(queries)
-        for model, values, which in parts:
-            for job in model.search.jobs(values, which, ks[-1]):
-                yield _worked(model, job, work)
-
-    def _rounds(self) -> Iterator[tuple[Self, Floats | None, Ints]]:
-        """The rows to leave out, each with the model that is quickest to ask about it."""
-        which = None
-        for table, which in self.space.leaving_out.rounds():
-            yield self._like(table, self.truth, self.rules, self.weights), None, which
-        if which is None:
-            yield self, None, np.arange(len(self.rows))
-
-    def _by_known_features(self, queries: Floats) -> Iterator[tuple[Self, Floats | None, Ints]]:
-        """The queries that leave the same features unknown, with a model that ignores those."""
-        if not checks.has_unknowns(queries, self.rows.shape[1]):
-            yield self, queries, np.arange(len(queries))
-            return
-        patterns, pattern_of = np.unique(np.isnan(queries), axis=0, return_inverse=True)
-        for number, unknown in enumerate(patterns):
-            which = np.flatnonzero(pattern_of.ravel() == number)
-            model = self.changed(weights=self.weights * ~unknown)
-            yield model, fill(queries[which], self.rows[0]), which
-
-    def _table(self, queries: ArrayLike) -> Floats:
-        return np.asarray(checks.in_order(queries, self.names), dtype=float)
-
-    def _answers(
-        self, queries: Floats, k: int, work: Callable[[Self, Batch], Result], progress: Progress
-    ) -> Job[Result]:
-        return self.run(self.jobs(queries, range(k, k + 1), work), len(queries), k, progress)
-
-    def run(
-        self, jobs: Iterator[Job[Result]], count: int, k: int, progress: Progress
-    ) -> Job[Result]:
-        """Carry out the jobs for `count` queries, on every core if they are large."""
-        done = 0
-        for which, result in threads.run(jobs, count * (self.rows.size + 1000 * k) > 3e7):
-            yield which, result
-            done += len(which)
-            progress(done / count)
-
-
-Kind = TypeVar("Kind", bound=Model)
-
-
-def _worked(
-    model: Kind, job: Iterator[Batch], work: Callable[[Kind, Batch], Result]
-) -> Job[Result]:
-    return ((batch.which, work(model, batch)) for batch in job)

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from knn_repl.core import checks, knn
 from knn_repl.core.arrays import Floats, Ints, Progress, no_progress
+from knn_repl.core.fast.jobs import answers
 from knn_repl.core.fast.search import Batch
 from knn_repl.core.fast.tally import averages
 from knn_repl.core.model import Model
@@ -37,9 +38,10 @@ class Regressor(Model):
     ) -> None:
         super().__init__(rows, rules, weights, text)
         self.truth = self.targets = checks.targets(targets, len(self.rows))
+        self.extent = self.targets.min(), self.targets.max()  # rounding must not leave it
         self.strata = np.zeros(len(self.rows), int)
 
-    def _like(self, rows: Floats, truth: Floats, rules: Rules, weights: Floats) -> Self:
+    def trained_on(self, rows: Floats, truth: Floats, rules: Rules, weights: Floats) -> Self:
         return type(self)(rows, truth, rules, weights=weights, text=self.text)
 
     def estimate(self, query: ArrayLike, k: int) -> Average:
@@ -56,12 +58,12 @@ class Regressor(Model):
 
     def predict(self, queries: ArrayLike, k: int, progress: Progress = no_progress) -> Floats:
         """The estimate for each query."""
-        table, ks = self._table(queries), range(k, k + 1)
+        table, ks = checks.queries(queries, self.names), range(k, k + 1)
         estimates = np.empty(len(table))
-        for which, found in self._answers(table, k, lambda m, b: m.averages(b, ks), progress):
+        for which, found in answers(self, table, k, lambda m, b: m.averages(b, ks), progress):
             estimates[which] = found[0]
         return estimates
 
     def averages(self, batch: Batch, ks: range, rules: Rules | None = None) -> Floats:
         """The estimates of a batch of queries, as (ks, queries)."""
-        return averages(batch, self.targets, ks, rules or self.rules)
+        return averages(batch, self.targets, ks, rules or self.rules).clip(*self.extent)

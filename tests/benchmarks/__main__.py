@@ -21,7 +21,17 @@ from tests.benchmarks.measure import (
 
 SCRIPT = [sys.executable, str(ROOT / "tests/benchmarks/script.py")]
 PEERS = {"scikit_learn": "scikit-learn", "faiss": "faiss"}
-COMMANDS = "/why,/flip,/describe,/code,/plot,/plot regions,/evaluate,/evaluate loo,/tune".split(",")
+COMMANDS = [
+    "/why",
+    "/flip",
+    "/describe",
+    "/code",
+    "/plot",
+    "/plot regions",
+    "/evaluate",
+    "/evaluate loo",
+    "/tune",
+]
 notes = []  # where answers could not be compared
 
 
@@ -61,16 +71,14 @@ def launch(folder):
 
     data, queries = sample(folder, 100_000), sample(folder, 100_000, "queries")
     outputs = folder / "ours.csv", folder / "theirs.csv"
-    typed = f"{data} label=label\n/predict {queries} to={outputs[0]} force=yes\n"
+    typed = f"{data} label=label\n/set ties name\n/predict {queries} to={outputs[0]} force=yes\n"
     ours, peer = (
         time_launch(PRODUCT, typed),
         time_launch([*SCRIPT, "predict", data, queries, outputs[1]]),
     )
     title = "Launch to `/predict`, 100,000 against 100,000 x 3"
     tables = (csv.DictReader(path.read_text("utf-8-sig").splitlines()) for path in outputs)
-    pairs = [(a["prediction"], b["prediction"]) for a, b in zip(*tables, strict=True)]
-    assert all(a in (b, "") for a, b in pairs)
-    notes.append(f"{title}: {sum(not a for a, _ in pairs):,} of 100,000 rows.")
+    assert all(a["prediction"] == b["prediction"] for a, b in zip(*tables, strict=True))
     report(title, ours, "script", peer)
 
 
@@ -142,6 +150,7 @@ def search(folder):
     generated("correlated", 10_000, 100_000, 300, PEERS)
     generated("clustered", 10_000, 100_000, 100, PEERS)
     generated("skewed", 10_000, 100_000, 100, PEERS)
+    generated("lognormal", 5000, 50_000, 64, PEERS)
     generated("independent", 5000, 50_000, 64, PEERS)
     generated("independent", 100_000, 1_000_000, 3)
     generated("independent", 10_000, 100_000, 3, regression=True)

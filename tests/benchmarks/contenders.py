@@ -15,7 +15,7 @@ def knn_repl(data, rules):
     rows, truth, queries = search_data(*data, "regression" in rules)
     text = np.arange(data[3]) >= data[3] - 2 if data[0] == "text" else None
     kind = Regressor if "regression" in rules else Classifier
-    settings = Rules(rules.get("scale", "none"), rules.get("metric", "euclidean"))
+    settings = Rules(rules.get("scale", "none"), rules.get("metric", "euclidean"), ties="name")
     return lambda: kind(rows, truth, settings, text=text).predict(queries, K)
 
 
@@ -62,7 +62,7 @@ def faiss(data, rules):
 
 
 def disputes(data, rules, ours, theirs, peer):
-    """How many answers differ. Each must be a tied vote, or have rows level at the k-th place."""
+    """How many answers differ. Each must have rows that are equally far at the k-th place."""
     from scipy.spatial.distance import cdist
 
     rows, _, queries = search_data(*data)
@@ -70,11 +70,10 @@ def disputes(data, rules, ours, theirs, peer):
     different = np.flatnonzero(~np.isclose(ours, theirs, rtol=1e-9))
     metric = rules.get("metric", "euclidean").replace("manhattan", "cityblock")
     for number in different:
-        if ours[number] != -1:
-            query = queries[number]
-            kth, next_one = np.sort(cdist([query], rows, metric)[0])[K - 1 : K + 1]
-            rounding = 2e-6 * (query @ query) if peer == "faiss" else 0  # it works in 32 bits
-            assert next_one**2 - kth**2 <= 1e-9 * kth**2 + rounding, f"query {number} differs"
+        query = queries[number]
+        kth, next_one = np.sort(cdist([query], rows, metric)[0])[K - 1 : K + 1]
+        rounding = 2e-6 * (query @ query) if peer == "faiss" else 0  # it works in 32 bits
+        assert next_one**2 - kth**2 <= 1e-9 * kth**2 + rounding, f"query {number} differs"
     return len(different)
 
 

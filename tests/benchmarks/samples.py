@@ -24,6 +24,7 @@ def table(shape, rows, features, seed=0):
         "correlated": correlated,
         "clustered": lambda: 10 * centres[dice.integers(20, size=rows)] + dice.normal(size=size),
         "skewed": lambda: np.exp(correlated() / 1.3),
+        "lognormal": lambda: dice.lognormal(size=size),
         "integer": lambda: dice.integers(17, size=size).astype(float),
         "duplicates": lambda: centres[dice.integers(100, size=rows)],
         "text": lambda: np.c_[

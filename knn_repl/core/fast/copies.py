@@ -47,9 +47,9 @@ class Copies:
             pairs, counts = np.unique(self.group * kinds + values, return_counts=True)
             ends = pairs.searchsorted(np.arange(len(self.sizes) + 1) * kinds)
             self._contents = ends, pairs % kinds, counts
-        (ends, different, counts), group = self._contents, self.group[leaders]
-        source, places = spread_out(ends[group], ends[group + 1] - ends[group])
-        return source, different[places], counts[places]
+        (starts, different, sizes), group = self._contents, self.group[leaders]
+        source, places = spread_out(starts[group], starts[group + 1] - starts[group])
+        return source, different[places], sizes[places]
 
 
 def fingerprints(rows: Floats) -> Ints:
