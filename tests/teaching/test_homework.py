@@ -176,6 +176,13 @@ def test_answers_to_another_homework_are_not_written_over():
     ("roster", "ids"),
     [
         ("Ann Lee\nBo\n../../x\n", ["Ann Lee", "Bo", "../../x"]),
+        ("Ann Lee\nBo Kim\nCy Wu\n", ["Ann Lee", "Bo Kim", "Cy Wu"]),
+        ("Kaname Ito\nBo\nMary Jo Li\nCy Wu\n", ["Kaname Ito", "Bo", "Mary Jo Li", "Cy Wu"]),
+        ("Student name\nAnn Lee\nBo Kim\n", ["Ann Lee", "Bo Kim"]),
+        ("ann,Ann Lee\nbo,Bo Kim\n", ["ann", "bo"]),
+        ("007 Ann\n008 Bo\n", ["007", "008"]),
+        ("Matrikel;Nom\n12;Ann\n13;Bo\n", ["12", "13"]),
+        ('Student,ID,HW\n,,Manual\n  Points Possible,,9\n"Li, Bo",12,\n', ["12"]),
         ("name\nAnn\nBo\n", ["Ann", "Bo"]),
         ("id-1\nid-2\n", ["id-1", "id-2"]),
         ("No.,Name,Student No\n1,Ann,s7\n2,Bo,s8\n", ["s7", "s8"]),
@@ -211,6 +218,11 @@ def test_a_mistake_is_named_by_question_and_key(chat, question, named):
     write(f'[[question]]\nskill="tie"\n[[question]]\n{question}\n', "bad.toml")
     assert named in refusal(chat, "/assign bad.toml students=2 to=out")
     assert not Path("out").exists()
+
+
+def test_single_brackets_are_told_to_be_double(chat):
+    write('[question]\nskill="tie"\n', "bad.toml")
+    assert "[[question]]" in refusal(chat, "/assign bad.toml students=2 to=out")
 
 
 def test_a_repeated_id_is_refused(chat):

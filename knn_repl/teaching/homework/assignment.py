@@ -38,7 +38,10 @@ class Assignment(NamedTuple):
 
 def read_assignment(path: Path) -> Assignment:
     """Read and check the file. A mistake is named by its question and key."""
-    given = check_keys(read_toml(path), FILE_KEYS, path.name)
+    given = read_toml(path)
+    if not isinstance(given.get("question", []), list):  # [question], with single brackets
+        given["question"] = []
+    check_keys(given, FILE_KEYS, path.name)
     if given.get("format", FORMAT) != FORMAT:
         raise _fault(path.name, _("format must be {n}.").format(n=FORMAT))
     tasks: list[Task] = []

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from knn_repl.datasets.options import read_options
+from knn_repl.datasets.options import ReadOptions, read_options
 from knn_repl.datasets.reading.datafile import DataFile
 from knn_repl.datasets.spelling import find, fold, name_key
 from knn_repl.language import Term, _
@@ -14,8 +14,12 @@ from knn_repl.wording import clipped
 
 MOST_STUDENTS = 2000
 ID_HEADING = re.compile(r"\bid\b|^(student|user) ?(id|number|no)$|학번|学号|學號")
-NAME_HEADING = re.compile(r"name|^students?$|이름|성명|학생|姓名|名字|学生")
+NAME_HEADING = re.compile(
+    r"\b(first|last|sur|fore|full|user|student|vor|nach)?names?\b|^students?$"
+    r"|이름|성명|학생|姓名|名字|学生"
+)
 HEADING = re.compile(f"{ID_HEADING.pattern}|{NAME_HEADING.pattern}|^(e ?mail|login)$")
+CANVAS_TOTALS = "Points Possible"  # ends the lines that Canvas puts under its header
 STUDENT = Term("student")
 
 
@@ -50,7 +54,7 @@ def roster_of(ids: list[str]) -> Roster:
 
 def read_roster(path: Path, options: Mapping[str, str]) -> Roster:
     """Read any table, with the options of /load. id= names the column of ids."""
-    file = _with_or_without_header(path, options)
+    file = _opened(path, read_options(options))
     for line, cause in file.broken.items():
         message = _("{name}, line {line}: {cause}. Mend that line, so that no student is lost.")
         raise Refusal(message.format(name=path.name, line=line, cause=cause))
@@ -58,9 +62,12 @@ def read_roster(path: Path, options: Mapping[str, str]) -> Roster:
         message = _("{name} has over {n:,} students. Split it into groups.")
         raise Refusal(message.format(name=path.name, n=MOST_STUDENTS))
     columns = file.verbatim()
+    top = [cell.strip() for cell in columns[0][:-1][:3]]
+    start = top.index(CANVAS_TOTALS) + 1 if CANVAS_TOTALS in top else 0
+    columns = [column[start:] for column in columns]
     chosen = find(options["id"], file.names) if "id" in options else _id_column(file.names, columns)
     seen = {""}
-    for line, cell in zip(file.lines, columns[chosen], strict=True):
+    for line, cell in zip(file.lines[start:], columns[chosen], strict=True):
         if fold(cell) in seen:
             message = _(
                 "{name}, line {line}: the id '{id}' is empty or repeated. "
@@ -71,17 +78,22 @@ def read_roster(path: Path, options: Mapping[str, str]) -> Roster:
     return Roster(list(file.names), columns, chosen, tuple(file.notes()))
 
 
-def _with_or_without_header(path: Path, options: Mapping[str, str]) -> DataFile:
-    """Names look just like headings. A first row is a header if it has a heading that we know."""
-    given = read_options(options)
-    if given.header is not None:
-        return DataFile(path, given)
-    file = DataFile(path, given._replace(header=True))
-    keys = [name_key(name) for name in file.names]
-    words = [key for key in keys if not re.search(r"\d", key)]  # id-001 is no heading
-    if any(HEADING.search(key) for key in words):
-        return file
-    return DataFile(path, given._replace(header=False if len(keys) == 1 else None))
+def _opened(path: Path, given: ReadOptions) -> DataFile:
+    """Names look just like headings, and their spaces like separators. Digits tell them apart."""
+    file = DataFile(path, given._replace(header=given.header is not False))
+    has_digits = any(_has_digit(cell) for column in file.verbatim() for cell in column)
+    if file.sep.startswith(" ") and not given.sep and not has_digits:
+        return _opened(path, given._replace(sep="\t"))
+    words = [name_key(name) for name in file.names if not _has_digit(name)]  # id-001 is no heading
+    known = any(map(HEADING.search, words))
+    above_numbers = has_digits and len(words) == len(file.names) > 1
+    if given.header is None and not known and not above_numbers:
+        return DataFile(path, given._replace(header=False))
+    return file
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def _id_column(headers: list[str], columns: list[list[str]]) -> int:
