@@ -17,15 +17,27 @@ from knn_repl.datasets.reading.numbers import parse_number
 from knn_repl.files import Files, checksum
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Heading, Note, Question, Record, Replies, Reply, Tip, type_of
+from knn_repl.replies import (
+    Drawing,
+    Heading,
+    Note,
+    Question,
+    Record,
+    Replies,
+    Reply,
+    Table,
+    Tip,
+    type_of,
+)
 from knn_repl.teaching import progress
 from knn_repl.teaching.lessons.facts import facts_of
 from knn_repl.teaching.lessons.player import Move, Player, Score, begin
 from knn_repl.teaching.lessons.script import Lesson
 from knn_repl.teaching.lessons.situation import Snapshot
-from knn_repl.wording import format_number, listing
+from knn_repl.wording import format_number, listing, wrapped
 
 PLOT_LINES = 19  # of a plot outside lessons, in a window of 24 lines
+PROMPT_LINES = 2  # the prompt and the toolbar
 
 
 class RunningLesson(NamedTuple):
@@ -35,6 +47,7 @@ class RunningLesson(NamedTuple):
     player: Player
     file: Path | None  # where progress is saved
     checksum: str
+    lines_below: int = 0  # that have come since the waiting step was shown
 
     @property
     def question(self) -> Question:
@@ -69,8 +82,9 @@ class RunningLesson(NamedTuple):
         if player.awaits == "load" and loads:
             line = line if found or chat.loading else f"/load {text}"  # a path alone will do
             replies = list(chat.carry_out(line))
-            if chat.loading or any(type_of(reply) == "dataset" for reply in replies):
-                yield from self.make(player.load(line.strip(" "), snapshot_of(chat), replies))
+            now = snapshot_of(chat)
+            if now.half_loaded or any(type_of(reply) == "dataset" for reply in replies):
+                yield from self.make(player.load(line.strip(" "), now, replies))
             else:
                 yield from replies
         elif player.awaits == "run" and (found or not chat.loading) and self._asks_for(text):
@@ -125,6 +139,10 @@ class RunningLesson(NamedTuple):
             if _settings(chat.loaded) not in (_settings(before.state), _settings(now.state)):
                 yield Note(_("The lesson goes back to its own data and settings."))
             moved.take_over()
+        if player.answer and player.number == self.player.number and player.lesson.format > 1:
+            moved, replies = moved._keeping_in_sight(replies)
+        else:
+            moved = moved._replace(lines_below=0)
         yield from replies
         if player.moves != self.player.moves and (trouble := moved._save()):
             yield from trouble
@@ -154,6 +172,14 @@ class RunningLesson(NamedTuple):
         else:
             message = _("This step waits for {line}. Type that, or /skip.")
             raise Refusal(message.format(line=player.lines[0][1]))
+
+    def _keeping_in_sight(self, feedback: list[Reply]) -> tuple["RunningLesson", list[Reply]]:
+        """Show the step again above the feedback, if that would push its top off the screen."""
+        (width, height), screen = self.chat.window, self.player.screen
+        lines = _height(feedback, width)
+        if _height(screen, width) + self.lines_below + 1 + lines <= height - PROMPT_LINES:
+            return self._replace(lines_below=self.lines_below + 1 + lines), feedback
+        return self._replace(lines_below=lines), [*screen, *feedback]
 
     def _left_behind(self) -> Replies:
         """Name the lesson's settings that still apply. Format 1 keeps its transcripts exact."""
@@ -224,6 +250,7 @@ def type_lines(
         other = chat.another(Files(folder, *chat.files.folders, sandbox=Path(sandbox)))
         other.files.handed_in, other.files.variables = chat.files.handed_in, chat.files.variables
         other.loaded, other.loading, other.backstage = start.state, start.loading, True
+        other.refused_load = start.refused
         if plot_lines:
             other.window = (chat.window[0], chat.window[1] - PLOT_LINES + plot_lines)
         replies = [reply for line in lines for reply in other.carry_out(line)]
@@ -240,7 +267,23 @@ def snapshot_of(chat: Context, before: Snapshot | None = None) -> Snapshot:
         facts = {**before.summary, "k": state.k}
     else:
         facts = facts_of([next(summary(state))])
-    return Snapshot(state, chat.loading, facts, state.dataset, state.last)
+    refused = chat.refused_load if chat.refused_load and chat.refused_load.state is state else None
+    return Snapshot(state, chat.loading, facts, state.dataset, state.last, refused)
+
+
+def _height(replies: Sequence[Reply], width: int) -> int:
+    """About how many lines the replies take. Only their views know exactly."""
+
+    def lines(reply: Reply) -> int:
+        if isinstance(reply, Note | Tip | Heading):
+            return len(wrapped(str(reply.message), width - 2)) + isinstance(reply, Heading)
+        if isinstance(reply, Table):
+            return len(reply.rows) + 3
+        if isinstance(reply, Drawing):
+            return len(reply.lines)
+        return 7 if "confusion" in getattr(reply, "parts", ()) else 3
+
+    return sum(map(lines, replies))
 
 
 def _settings(state: State | None) -> object:

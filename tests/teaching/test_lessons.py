@@ -86,6 +86,23 @@ def test_a_student_who_skips_everything_sees_it_all_and_earns_nothing(chat, name
     assert response.data["score"]["right"] == 0
 
 
+def wrong_answer(answer):
+    """A line that is read as an answer, but is not the right one."""
+    typed = [answer.written(slip.answer) for slip in answer.slips]
+    return next(own for own in [*typed, *answer.choices, "77"] if not answer.judge(own).right)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_wrong_answers_never_push_the_question_off_the_screen(chat, name):
+    seen = on_screen(chat, say(chat, f"/lesson {name}"))
+    while chat.chat.activity:
+        player = player_of(chat)
+        for line in [wrong_answer(player.answer), "/hint"] * 2 if player.answer else []:
+            seen += [line, *on_screen(chat, say(chat, line))]
+            assert f"Step {player.number} of" in " ".join(seen[-22:]), "\n".join(seen)
+        seen = on_screen(chat, say(chat, "/skip"))
+
+
 def test_no_way_of_guessing_beats_chance():
     asked = [q.player.answer for name in LESSONS for q in questions(name)]
     asked = [answer for answer in asked if hasattr(answer, "texts")]
@@ -113,7 +130,7 @@ def test_every_question_has_a_hint_a_reason_and_slips_that_are_wrong(name):
 
 def test_a_wrong_answer_is_told_its_mistake_and_costs_the_point(chat):
     say(chat, "/lesson 1", "", "apple", "")
-    assert "squared distance" in say(chat, "10").text
+    assert say(chat, "10").text.startswith("Not quite. That is the squared distance.")
     assert "Hint 1 of 1" in say(chat, "7").text, "an unknown mistake gets a hint"
     assert "/skip" in say(chat, "7").text
     assert "Answer with a number" in refusal(chat, "far")

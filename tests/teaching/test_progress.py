@@ -47,6 +47,14 @@ def test_the_students_own_file_is_loaded_again():
     assert again.chat.state.dataset.origin.name == "data.csv"
 
 
+def test_a_file_that_needed_an_option_is_loaded_again():
+    write("x;y;kind\n" + "".join(f"{n},125;{n}.250;{'ab'[n > 6]}\n" for n in range(1, 13)))
+    assert "decimal=comma" in (first := at_terminal()).send("/lesson 9", "data.csv label=kind").text
+    say(first, "/load decimal=comma")
+    assert "Step 2 of" in say(again := at_terminal(), "/lesson 9").text
+    assert again.chat.state.dataset.origin.name == "data.csv"
+
+
 def test_the_first_editions_scores_stay_and_its_half_done_lessons_begin_again():
     shutil.copytree(ROOT / "tests/released/progress", user_folder() / "progress")
     assert (listed("nearest"), listed("voting")) == ("done 3/4", "")

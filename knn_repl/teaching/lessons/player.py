@@ -101,7 +101,7 @@ class Player(NamedTuple):
     def load(self, line: str, snapshot: Snapshot, replies: list[Reply]) -> Move:
         """The student has typed a line to load a file. The lesson goes on with that file."""
         player = self._moved(line)._replace(situation=self.situation.at(snapshot))
-        if snapshot.loading:
+        if snapshot.half_loaded:
             return player, replies
         remarks = player._remarks(player.situation.knowing(now=snapshot.summary))
         return (player, [*replies, *remarks]) if remarks else player._close(replies)

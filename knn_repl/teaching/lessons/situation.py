@@ -23,6 +23,12 @@ class Snapshot(NamedTuple):
     summary: Mapping[str, Any] = {}  # the JSON fields of the load summary
     dataset: Dataset | None = None
     last: Neighbourhood | None = None
+    refused: Any = None  # a file that /load has just refused, and that an option may mend
+
+    @property
+    def half_loaded(self) -> bool:
+        """Whether the next line may finish loading a table."""
+        return bool(self.loading or self.refused)
 
 
 # Types lines out of the student's sight, from a snapshot on. The number is the height of a plot.
