@@ -68,7 +68,7 @@ def _carry_out(
             queries = model.rows if plan.queries is None else model.fill(plan.queries)
             yield from jobs(model, None if plan.kind == "loo" else queries, plan.tested, ks, work)
 
-    return run(rounds(), model, len(plan.tested), ks[-1], progress)
+    return run(rounds(), model, len(plan.tested), ks[-1], progress, len(plan.splits) or 1)
 
 
 # Classification. A tie among m classes that include the truth earns 1/m, as a fair draw would.

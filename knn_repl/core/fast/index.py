@@ -84,10 +84,8 @@ def few_under(scores: NDArray[Any], limits: NDArray[Any]) -> Ints:
 
 def kth_in_rows(scores: NDArray[Any], k: int) -> Floats:
     """For each row, a score that k of its scores do not exceed, and not many more than k."""
-    layers = scores.shape[1] // max(8 * k, 256)
-    if layers > 1:  # minima are much cheaper than a partition
-        width = scores.shape[1] // layers
-        scores = scores[:, : layers * width].reshape(len(scores), layers, width).min(axis=1)
+    while (half := scores.shape[1] // 2) >= max(8 * k, 200):  # much cheaper than a partition
+        scores = np.minimum(scores[:, :half], scores[:, half : 2 * half])
     floats = scores.astype(np.result_type(scores, np.float32))
     floats.partition(k - 1, axis=1)
     return floats[:, k - 1]

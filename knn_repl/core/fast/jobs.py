@@ -12,7 +12,7 @@ from knn_repl.core.fast.search import Batch
 from knn_repl.core.missing import fill
 from knn_repl.core.model import Model
 
-WORK_FOR_THREADS = 3e7  # about so many feature differences
+WORK_FOR_THREADS = 1.5e8  # feature differences; ranking one neighbour costs as much as 6,000
 
 Kind = TypeVar("Kind", bound=Model)
 Result = TypeVar("Result")
@@ -49,11 +49,20 @@ def jobs(
 
 
 def run(
-    jobs: Iterator[Job[Result]], model: Model, queries: int, k: int, progress: Progress
+    jobs: Iterator[Job[Result]],
+    model: Model,
+    queries: int,
+    k: int,
+    progress: Progress,
+    rounds: int = 1,
 ) -> Job[Result]:
-    """Carry out the jobs for so many queries, on every core if they are large."""
-    done, large = 0, queries * (model.rows.size + 1000 * k) > WORK_FOR_THREADS
-    for which, result in threads.run(jobs, large):
+    """Carry out the jobs for so many queries, on every core if each round is large."""
+    # Freeing one large block teaches Linux's allocator to keep memory between batches. Fresh pages
+    # for each batch can double the time.
+    np.empty(30 << 20, np.uint8)
+    done, large = 0, queries / rounds * (model.rows.size + 6000 * k) > WORK_FOR_THREADS
+    ahead = 16 if model.rows.size < 1e7 else 2  # a waiting job keeps its model in memory
+    for which, result in threads.run(jobs, large, ahead):
         yield which, result
         done += len(which)
         progress(done / queries)

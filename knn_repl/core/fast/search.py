@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.core.arrays import Floats, Ints, by_group, changes, pick, slices
+from knn_repl.core.arrays import Floats, Ints, by_group, changes, pick
 from knn_repl.core.fast.copies import Copies, alike_for, find_copies
 from knn_repl.core.fast.gaps import Gaps
 from knn_repl.core.fast.index import MOST_PAIRS, Index, TooManyError
 from knn_repl.core.fast.points import Points
 from knn_repl.core.fast.products import product_index
+from knn_repl.core.fast.threads import even_parts
 from knn_repl.core.fast.tree import Tree
 from knn_repl.core.ranking import Ranked, rank
 from knn_repl.core.space import Queries, Space
@@ -75,7 +76,7 @@ class Search:
         else:
             size = min(2000, MOST_PAIRS // len(self.rows))
         order = index.order(self.space.rows[which] if values is None else values) if index else None
-        for part in slices(count, size):
+        for part in even_parts(count, max(size, 1)):
             some = np.arange(count)[part] if order is None else order[part]
             asked = None if values is None else pick(values, some)
             yield self._search(asked, which[some], k, count if index else 0)

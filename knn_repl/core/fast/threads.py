@@ -1,5 +1,6 @@
 """Share numpy work among the processor's cores, so that Ctrl-C still stops it at once."""
 
+import math
 import os
 import threading
 from collections import deque
@@ -8,14 +9,21 @@ from functools import cache
 from itertools import chain, takewhile
 from typing import Any, TypeVar
 
+from knn_repl.core.arrays import slices
+
 CORES = min(os.cpu_count() or 1, 16)
 WORKER = "knn_repl"  # how our threads' names begin
 
 Result = TypeVar("Result")
 
 
-def run(jobs: Iterable[Iterator[Result]], in_threads: bool = True) -> Iterator[Result]:
-    """The results of all the jobs, in order. A job is a lazy iterator whose steps are short."""
+def run(
+    jobs: Iterable[Iterator[Result]], in_threads: bool = True, ahead: int = 2
+) -> Iterator[Result]:
+    """The results of all the jobs, in order. A job is a lazy iterator whose steps are short.
+
+    Up to `ahead` jobs for each core are prepared while earlier ones run.
+    """
     if not in_threads or CORES == 1 or threading.current_thread().name.startswith(WORKER):
         yield from chain.from_iterable(jobs)
         return
@@ -33,13 +41,21 @@ def run(jobs: Iterable[Iterator[Result]], in_threads: bool = True) -> Iterator[R
         with _blas().limit(limits=1):  # its own threads would fight ours
             for job in jobs:
                 running.append(pool.submit(list, takewhile(lambda _: not stopped.is_set(), job)))
-                if len(running) > 2 * CORES:
+                while running and (len(running) > ahead * CORES or running[0].done()):
                     yield from finish_oldest()
             while running:
                 yield from finish_oldest()
     finally:
         stopped.set()
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def even_parts(count: int, size: int) -> list[slice]:
+    """Cut range(count) into parts of at most `size`, so that the cores get equal shares."""
+    if size < count < 8 * CORES * size:
+        even = math.ceil(count / CORES / math.ceil(count / CORES / size))
+        size = min(size, even + -even % 128)  # the tiles of a search stay whole
+    return slices(count, size)
 
 
 def for_each(work: Callable[[slice], None], parts: list[slice]) -> None:
