@@ -1,42 +1,26 @@
 """A lesson in a conversation: type its lines, hand it the student's, and save its progress."""
 
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from knn_repl.analysis.model import train
 from knn_repl.chat.arguments import tokens
 from knn_repl.chat.asking.dialogue import next_question
+from knn_repl.chat.backstage import changes_in, settings_of, snapshot_of, type_lines
 from knn_repl.chat.context import Context
-from knn_repl.chat.loading import summary
-from knn_repl.chat.state import State
 from knn_repl.datasets.reading.numbers import parse_number
-from knn_repl.files import Files, checksum
+from knn_repl.files import checksum
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal
-from knn_repl.replies import (
-    Drawing,
-    Heading,
-    Note,
-    Question,
-    Record,
-    Replies,
-    Reply,
-    Table,
-    Tip,
-    type_of,
-)
+from knn_repl.replies import Heading, Note, Question, Record, Replies, Reply, Tip, type_of
 from knn_repl.teaching import progress
-from knn_repl.teaching.lessons.facts import facts_of
 from knn_repl.teaching.lessons.player import Move, Player, Score, begin
+from knn_repl.teaching.lessons.screen import height_of
 from knn_repl.teaching.lessons.script import Lesson
-from knn_repl.teaching.lessons.situation import Snapshot
-from knn_repl.wording import format_number, listing, wrapped
+from knn_repl.wording import listing
 
-PLOT_LINES = 19  # of a plot outside lessons, in a window of 24 lines
 PROMPT_LINES = 2  # the prompt and the toolbar
 
 
@@ -134,15 +118,14 @@ class RunningLesson(NamedTuple):
         """Show a move, and save it. The student's `own_work` in a task is left in place."""
         chat, (player, replies) = self.chat, move
         before, now = self.player.situation.snapshot, player.situation.snapshot
-        moved = self._replace(player=player)
+        moved = self._replace(player=player, lines_below=0)
         if player.number != self.player.number or not (own_work or now is before):
-            if _settings(chat.loaded) not in (_settings(before.state), _settings(now.state)):
+            if settings_of(chat.loaded) not in (settings_of(before.state), settings_of(now.state)):
                 yield Note(_("The lesson goes back to its own data and settings."))
             moved.take_over()
         if player.answer and player.number == self.player.number and player.lesson.format > 1:
-            moved, replies = moved._keeping_in_sight(replies)
-        else:
-            moved = moved._replace(lines_below=0)
+            lines_below, replies = self._in_sight(replies)
+            moved = moved._replace(lines_below=lines_below)
         yield from replies
         if player.moves != self.player.moves and (trouble := moved._save()):
             yield from trouble
@@ -173,18 +156,18 @@ class RunningLesson(NamedTuple):
             message = _("This step waits for {line}. Type that, or /skip.")
             raise Refusal(message.format(line=player.lines[0][1]))
 
-    def _keeping_in_sight(self, feedback: list[Reply]) -> tuple["RunningLesson", list[Reply]]:
-        """Show the step again above the feedback, if that would push its top off the screen."""
+    def _in_sight(self, feedback: list[Reply]) -> tuple[int, list[Reply]]:
+        """The new `lines_below` and the feedback, under the step if its top would scroll off."""
         (width, height), screen = self.chat.window, self.player.screen
-        lines = _height(feedback, width)
-        if _height(screen, width) + self.lines_below + 1 + lines <= height - PROMPT_LINES:
-            return self._replace(lines_below=self.lines_below + 1 + lines), feedback
-        return self._replace(lines_below=lines), [*screen, *feedback]
+        below = self.lines_below + 1 + height_of(feedback, width)
+        if height_of(screen, width) + below + PROMPT_LINES <= height:
+            return below, feedback
+        return height_of(feedback, width), [*screen, *feedback]
 
     def _left_behind(self) -> Replies:
         """Name the lesson's settings that still apply. Format 1 keeps its transcripts exact."""
-        still = _changes(self.chat.loaded)
-        left = [own for own in _changes(self.player.situation.snapshot.state) if own in still]
+        still = changes_in(self.chat.loaded)
+        left = [own for own in changes_in(self.player.situation.snapshot.state) if own in still]
         if left and self.player.lesson.format > 1:
             message = _("The lesson has set {settings}. To undo that, load the data again.")
             yield Note(message.format(settings=listing(left, last="and")))
@@ -240,69 +223,6 @@ def _resumed(player: Player, run: Record) -> Player | None:
                 player = player.repeat(move) if player.awaits else player
             return player if player.awaits else None
     return None
-
-
-def type_lines(
-    chat: Context, folder: Path, start: Snapshot, lines: Sequence[str], plot_lines: int
-) -> tuple[Snapshot, list[Reply]]:
-    """Type a lesson's lines in a conversation of their own, which can write no real file."""
-    with tempfile.TemporaryDirectory() as sandbox:
-        other = chat.another(Files(folder, *chat.files.folders, sandbox=Path(sandbox)))
-        other.files.handed_in, other.files.variables = chat.files.handed_in, chat.files.variables
-        other.loaded, other.loading, other.backstage = start.state, start.loading, True
-        other.refused_load = start.refused
-        if plot_lines:
-            other.window = (chat.window[0], chat.window[1] - PLOT_LINES + plot_lines)
-        replies = [reply for line in lines for reply in other.carry_out(line)]
-    if other.finished or any(type_of(reply) == "save" for reply in replies):
-        raise Refusal(_("A lesson cannot use /quit or /save. Remove that line."))
-    return snapshot_of(other, start), replies
-
-
-def snapshot_of(chat: Context, before: Snapshot | None = None) -> Snapshot:
-    """The conversation as a lesson sees it. A summary that is still true is used again."""
-    if (state := chat.loaded) is None:
-        return Snapshot(loading=chat.loading)
-    if before and before.state and before.state.model is state.model:
-        facts = {**before.summary, "k": state.k}
-    else:
-        facts = facts_of([next(summary(state))])
-    refused = chat.refused_load if chat.refused_load and chat.refused_load.state is state else None
-    return Snapshot(state, chat.loading, facts, state.dataset, state.last, refused)
-
-
-def _height(replies: Sequence[Reply], width: int) -> int:
-    """About how many lines the replies take. Only their views know exactly."""
-
-    def lines(reply: Reply) -> int:
-        if isinstance(reply, Note | Tip | Heading):
-            return len(wrapped(str(reply.message), width - 2)) + isinstance(reply, Heading)
-        if isinstance(reply, Table):
-            return len(reply.rows) + 3
-        if isinstance(reply, Drawing):
-            return len(reply.lines)
-        return 7 if "confusion" in getattr(reply, "parts", ()) else 3
-
-    return sum(map(lines, replies))
-
-
-def _settings(state: State | None) -> object:
-    """All that a student can change."""
-    if state is None:
-        return None
-    data = state.dataset
-    return data.origin.name, data.names, data.label_name, state.k, state.weights(), state.settings()
-
-
-def _changes(state: State | None) -> list[str]:
-    """The settings and weights that differ from those of the data as it was loaded."""
-    if state is None:
-        return []
-    usual = state._replace(model=train(state.dataset))
-    weights = state.every_weight().items() - usual.every_weight().items()
-    rules = state.settings().items() - usual.settings().items()
-    changes = [f"weight {name} {format_number(weight)}" for name, weight in weights]
-    return sorted([*changes, *(f"{name} {value}" for name, value in rules)])
 
 
 def _parts(line: str) -> tuple[list[str], list[str]]:

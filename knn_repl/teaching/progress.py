@@ -22,17 +22,9 @@ RUN_FIELDS = {
 }  # fmt: skip
 # Runs of the lessons' first edition were saved without their number of questions.
 FIRST_TOTALS = {
-    "nearest": 4,
-    "voting": 5,
-    "ties": 4,
-    "units": 4,
-    "testing": 4,
-    "choosing-k": 5,
-    "rare": 5,
-    "columns": 4,
-    "own-file": 4,
-}
-Mastery = dict[str, dict[str, int]]  # for each skill, counts such as its right answers in a row
+    "nearest": 4, "voting": 5, "ties": 4, "units": 4, "testing": 4, "choosing-k": 5, "rare": 5,
+    "columns": 4, "own-file": 4,
+}  # fmt: skip
 
 
 class Learner(Protocol):
@@ -79,7 +71,7 @@ def recall_lessons(learner: Learner, lesson: str | None = None) -> tuple[list[Re
     return kept, trouble
 
 
-def recall_skills(learner: Learner) -> tuple[Mastery, list[Aside]]:
+def recall_skills(learner: Learner) -> tuple[dict[str, Record], list[Aside]]:
     """What was last saved of each skill."""
     runs, trouble = _read(learner, "skills", _is_practice)
     skills = {skill: counts for run in runs for skill, counts in run["skills"].items()}

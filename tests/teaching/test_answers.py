@@ -13,12 +13,13 @@ from knn_repl.teaching.answers import (
     Slip,
     Votes,
     Word,
-    distance_slips,
 )
-from knn_repl.teaching.arithmetic import calculate
+from knn_repl.teaching.answers.arithmetic import calculate
+from knn_repl.teaching.answers.slips import distance_slips
 
 ROOT = Number(math.sqrt(136), slips=list(distance_slips([10, -6])))
 CLASS = Word("hybrid", ["diesel", "hybrid", TIE])
+TIED = Word(TIE, ["x", "y", "z", TIE], ["x", "y"])
 VOTES = Votes({"diesel": 4, "hybrid": 2 / 3}, ["diesel", "hybrid"])
 OPTION = Option(2, ["Yes, always", "No, never"], slips=[Slip(1, "Think again.")])
 ROWS = Rows(["A", "C"], "ABCD")
@@ -31,7 +32,7 @@ RIGHT = [
     (Percentage(183 / 203), "90|183 of 203|183 out of 203|90.1%|0.9|183/203|183/203*100|90 %"),
     (Percentage(1.0), "1|100|4/4"),
     (CLASS, "hybrid| HYBRID |Likely a hybrid."),
-    (Word(TIE, ["x", "y", TIE]), "tie|a tie|x and y"),
+    (TIED, "tie|a tie|x and y|y,x"),
     (Votes({"x": 1.5, "y": 0.5}, "xy"), "x 1,5 y 0,5|x 1.5,y .5|1.5 x,0.5 y"),
     (Votes({"3": 2, "5": 1}, "35"), "3 2,5 1"),
     (VOTES, "diesel 4, hybrid 2/3|4 diesel and 0.67 hybrid|{'diesel': 4, 'hybrid': 0.6667}"),
@@ -57,6 +58,9 @@ def test_every_way_to_type_the_right_answer(answer, texts):
         (Percentage(0.75), "25%", "100% minus"),
         (Percentage(0.75), "0.75%", ""),
         (CLASS, "tie", ""),
+        (TIED, "x and z", ""),
+        (TIED, "x, y, and z", ""),
+        (TIED, TIED.portable("z and x"), ""),
         (VOTES, "diesel 4", ""),
         (OPTION, "yes", "Think again."),
         (ROWS, "A B C", ""),

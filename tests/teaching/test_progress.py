@@ -49,7 +49,8 @@ def test_the_students_own_file_is_loaded_again():
 
 def test_a_file_that_needed_an_option_is_loaded_again():
     write("x;y;kind\n" + "".join(f"{n},125;{n}.250;{'ab'[n > 6]}\n" for n in range(1, 13)))
-    assert "decimal=comma" in (first := at_terminal()).send("/lesson 9", "data.csv label=kind").text
+    first = at_terminal()
+    assert "decimal=comma" in first.send("/lesson 9", "data.csv label=kind").text
     say(first, "/load decimal=comma")
     assert "Step 2 of" in say(again := at_terminal(), "/lesson 9").text
     assert again.chat.state.dataset.origin.name == "data.csv"

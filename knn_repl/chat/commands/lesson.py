@@ -113,9 +113,8 @@ def _list(chat: Context) -> Replies:
     rows = []
     for number, (name, path) in enumerate(built_in_lessons().items(), 1):
         own = read_lesson(path)
-        rows.append(
-            [number, name, own.title, _status(own, [r for r in runs if r["lesson"] == name])]
-        )
+        status = _status(own, [run for run in runs if run["lesson"] == name])
+        rows.append([number, name, own.title, status])
     headers = ["#", Term("name"), Term("lesson"), Term("progress") if runs else ""]
     yield Table("lessons", "", headers, rows)
     done = {run["lesson"] for run in runs if run["finished"]}

@@ -5,6 +5,7 @@ import os
 import re
 import zlib
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 from itertools import count
@@ -12,10 +13,11 @@ from pathlib import Path
 from typing import IO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from knn_repl.files import permitted
+from knn_repl.datasets.reading.inputs import read_bytes
+from knn_repl.files import Files, permitted
 from knn_repl.language import _
 from knn_repl.refusal import Refusal
-from knn_repl.teaching.homework.papers import as_json, from_json
+from knn_repl.teaching.homework.papers import Homework, as_json, from_json
 
 MOST_BYTES = 200_000  # of one answers file
 MOST_ZIP_BYTES = 20_000_000  # of a .zip within a .zip
@@ -58,7 +60,23 @@ def hand_in_from(content: bytes) -> HandIn | None:
     return hand_in if all(isinstance(text, str) for text in hand_in.answers.values()) else None
 
 
-def free_name(folder: Path, student: str) -> str:
+def saved_answers(files: Files, homework: Homework, student: str) -> tuple[str, HandIn]:
+    """The student's latest file and what it holds, or a new one. Any other file is left alone."""
+    code, folder, own = homework.code(student), files.target("."), {}
+    for path in sorted(folder.glob("answers-*.json"), key=lambda path: len(path.name)):
+        with suppress(Refusal):
+            saved = hand_in_from(read_bytes(path, MOST_BYTES))
+            if saved and saved.homework == homework.id and homework.code(saved.student) == code:
+                own[path.name] = saved
+    new = HandIn(homework.id, student, {})
+    name = max(own, key=lambda name: own[name].recency) if own else _free_name(folder, student)
+    # A transcript notes the file, so that its replay starts from the same answers.
+    noted = files.fact("answers", f"{name}/{own.get(name, new).content().decode().strip()}")
+    name, _slash, content = (noted or "").partition("/")
+    return name, hand_in_from(content.encode()) or new
+
+
+def _free_name(folder: Path, student: str) -> str:
     """answers-ID.json, with a number added if that is taken. No id becomes a path."""
     stem = "answers-" + re.sub(r"[^\w.@-]+", "_", student)[:40]
     names = (f"{stem}.json" if n == 1 else f"{stem}({n}).json" for n in count(1))

@@ -1,6 +1,7 @@
 """The sheets and the key, as HTML pages that print well and need no network."""
 
 from collections.abc import Iterable
+from functools import partial
 from html import escape
 
 from knn_repl.language import Term, _, current_language, ngettext
@@ -46,9 +47,7 @@ QUICK_COLUMNS = 7  # questions side by side in the key's first table
 
 def sheets_page(homework: Homework, roster: Roster, papers: list[Paper]) -> bytes:
     """Each student's questions, starting on a new page."""
-    return _page(
-        homework.title, map(_sheet, [homework] * len(papers), roster.ids, roster.names, papers)
-    )
+    return _page(homework.title, map(partial(_sheet, homework), roster.ids, roster.names, papers))
 
 
 def key_page(homework: Homework, roster: Roster, papers: list[Paper], seed: str) -> bytes:
@@ -134,9 +133,8 @@ def _label(x: int, y: int, text: object) -> str:
 
 
 def _points(points: float) -> str:
-    return ngettext("{n} point", "{n} points", 1 if points == 1 else 2).format(
-        n=format_number(points)
-    )
+    message = ngettext("{n} point", "{n} points", 1 if points == 1 else 2)
+    return message.format(n=format_number(points))
 
 
 def _table(table: Table, attributes: str = "") -> str:

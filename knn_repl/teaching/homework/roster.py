@@ -62,7 +62,7 @@ def read_roster(path: Path, options: Mapping[str, str]) -> Roster:
         message = _("{name} has over {n:,} students. Split it into groups.")
         raise Refusal(message.format(name=path.name, n=MOST_STUDENTS))
     columns = file.verbatim()
-    top = [cell.strip() for cell in columns[0][:-1][:3]]
+    top = [cell.strip() for cell in columns[0][:-1][:3]]  # with a student below them
     start = top.index(CANVAS_TOTALS) + 1 if CANVAS_TOTALS in top else 0
     columns = [column[start:] for column in columns]
     chosen = find(options["id"], file.names) if "id" in options else _id_column(file.names, columns)

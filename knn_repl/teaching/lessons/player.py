@@ -10,8 +10,9 @@ from knn_repl.replies import Heading, Note, Reply, Tip
 from knn_repl.teaching.answers import Answer
 from knn_repl.teaching.lessons.facts import facts_of, holds
 from knn_repl.teaching.lessons.quiz import answer_to
+from knn_repl.teaching.lessons.screen import changed, excerpts
 from knn_repl.teaching.lessons.script import QUESTIONS, Lesson, Step, place_of
-from knn_repl.teaching.lessons.situation import Situation, Snapshot, Typist, changed, excerpts
+from knn_repl.teaching.lessons.situation import Situation, Snapshot, Typist
 from knn_repl.wording import listing, sentences
 
 Move = tuple["Player", list[Reply]]

@@ -9,19 +9,21 @@ from knn_repl.refusal import Refusal
 from knn_repl.replies import Record
 from knn_repl.teaching import answers
 from knn_repl.teaching.answers import TIE, Answer, Slip
+from knn_repl.teaching.answers.slips import (
+    ONLY_NEAREST,
+    WHOLE_VOTES,
+    distance_slips,
+    unscaled_slips,
+)
 from knn_repl.teaching.lessons.facts import facts_of, holds, render, value_of
 from knn_repl.teaching.lessons.script import Step
 from knn_repl.teaching.lessons.situation import Situation
 
-ONLY_THE_NEAREST = Term("That is the answer for k=1, where only the nearest row votes.")
 COMMONEST = Term("That is the commonest class, but only the neighbours vote.")
 OTHER_RULES = [
     ({"scale": "none"}, Term("That is the answer before scaling.")),
     ({"equidistant": "first"}, Term("That takes equally far rows in file order. Here they share.")),
-    (
-        {"equidistant": "all"},
-        Term("That gives every equally far row a whole vote. Here they share."),
-    ),
+    ({"equidistant": "all"}, WHOLE_VOTES),
 ]
 
 
@@ -64,8 +66,8 @@ def _number(right: object, slips: list[Slip], percent: bool = False) -> Answer:
 def _distance_slips(why: Record) -> Iterator[Slip]:
     steps = why["steps"]
     raw = [own["query"] - own["row"] if "spread" in own else bool(own["gap"]) for own in steps]
-    yield from answers.distance_slips([own["gap"] for own in steps], why["metric"])
-    yield from answers.unscaled_slips(raw, scaled=why["scale"] != "none")
+    yield from distance_slips([own["gap"] for own in steps], why["metric"])
+    yield from unscaled_slips(raw, scaled=why["scale"] != "none")
 
 
 def _nearest(near: Neighbourhood, written: list[Slip]) -> Answer:
@@ -85,13 +87,13 @@ def _vote(kind: str, near: Neighbourhood, written: list[Slip]) -> Answer:
     slips = [Slip(TIE, slip.message) if slip.answer == "none" else slip for slip in written]
     slips += [Slip(vote.winner or TIE, said) for vote, said in others]
     slips.append(Slip(next(iter(near.dataset.class_counts())), COMMONEST))
-    return answers.Word(right.winner or TIE, [*classes, TIE], slips=slips)
+    return answers.Word(right.winner or TIE, [*classes, TIE], right.tied, slips=slips)
 
 
 def _other_votes(model: Classifier, near: Neighbourhood) -> Iterator[tuple[Vote, str]]:
     """The same query as a student who slips would count it."""
     query, k = near.query.values, near.k
-    yield model.classify(query, 1), ONLY_THE_NEAREST
+    yield model.classify(query, 1), ONLY_NEAREST
     for rules, said in OTHER_RULES:
         yield model.with_rules(**rules).classify(query, k), said
     for other in (k - 1, k + 1):

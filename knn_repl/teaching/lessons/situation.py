@@ -1,6 +1,6 @@
 """A lesson's own data, settings and facts, which nothing that the student tries can change."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from knn_repl.analysis.query import Neighbourhood
@@ -8,7 +8,7 @@ from knn_repl.datasets.dataset import Dataset
 from knn_repl.datasets.reading.numbers import parse_number
 from knn_repl.language import _
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Record, Reply, Table, type_of
+from knn_repl.replies import Record, Reply
 from knn_repl.teaching.lessons.facts import facts_of, holds, names_in, render, render_line
 from knn_repl.teaching.lessons.script import Step
 
@@ -113,29 +113,3 @@ def _table_lines(table: Sequence[Sequence[str]]) -> list[str]:
     numbers = all(parse_number(row[-1]) is not None for row in table[1:] if row)
     command = f"/table name=1 {'target' if numbers else 'label'}={len(table[0])}"
     return [command, *("\t".join(map(str, row)) for row in table if row), ""]
-
-
-def excerpts(replies: Sequence[Reply], step: Step) -> list[Reply]:
-    """What the step's `only` and `hide` leave of the replies; all of them if it names none."""
-    return list(_named(replies, step)) or list(replies)
-
-
-def _named(replies: Sequence[Reply], step: Step) -> Iterator[Reply]:
-    wanted = [entry.partition(".") for entry in step.only]
-    for reply in replies:
-        name = reply.name if isinstance(reply, Table) else type_of(reply)
-        parts = tuple(part for whole, _dot, part in wanted if whole == name)
-        if wanted and not parts:
-            continue
-        if isinstance(reply, Table):
-            kept = [n for n, header in enumerate(reply.headers) if header not in step.hide]
-            headers, *rows = ([row[n] for n in kept] for row in [reply.headers, *reply.rows])
-            yield reply._replace(headers=headers, rows=rows)
-        else:
-            yield changed(reply, parts=parts) if any(parts) else reply
-
-
-def changed(reply: Any, **fields: object) -> Reply:
-    """The reply with other values for those of the fields that it has."""
-    own: Reply = reply._replace(**{key: fields[key] for key in fields if key in reply._fields})
-    return own

@@ -71,7 +71,7 @@ SKILLS = {
     ),
     "confusion": Skill(
         Term("read a confusion table"),
-        {"accuracy": scores.ACCURACY, "precision": scores.PRECISION, "recall": scores.RECALL},
+        {"accuracy": scores.Accuracy(), "precision": scores.Precision(), "recall": scores.Recall()},
     ),
     "choose-k": Skill(
         Term("pick k from scores"),

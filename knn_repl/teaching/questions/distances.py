@@ -4,14 +4,15 @@ from random import Random
 
 from knn_repl.language import Term, _
 from knn_repl.replies import Note
-from knn_repl.teaching.answers import Number, Rows, Slip, distance_slips
+from knn_repl.teaching.answers import Number, Rows, Slip
+from knn_repl.teaching.answers.slips import distance_slips
 from knn_repl.teaching.questions.exercise import (
+    UNSCALED,
     Exercise,
     Kind,
     Working,
     around,
     model_of,
-    nearest_are,
     neighbour_table,
     scattered,
     short,
@@ -19,7 +20,7 @@ from knn_repl.teaching.questions.exercise import (
     squares,
     vote_on,
 )
-from knn_repl.wording import listing, sentences
+from knn_repl.wording import listing
 
 IS_METRIC = {
     "euclidean": Term("That is the Euclidean distance: the root of the sum of squared gaps."),
@@ -51,11 +52,17 @@ def other_metrics(e: Exercise, *metrics: str) -> list[Slip]:
     return [Slip(distance(e, metric), IS_METRIC[metric]) for metric in metrics]
 
 
+def conclusion(e: Exercise, working: str) -> Note:
+    """The last step of a worked solution."""
+    message = _("The distance is {working} = {distance}.")
+    return Note(message.format(working=working, distance=short(distance(e))))
+
+
 class Euclidean(Kind):
     """The distance between a query and one row. The other metrics change what they need to."""
 
     metric, traps = "euclidean", 3
-    asks = Term("What is the Euclidean (straight-line) distance between the query and row A?")
+    asks = (Term("What is the Euclidean (straight-line) distance between the query and row A?"),)
     method = Term("Find the gap in each feature. Square the gaps, add them, and take the root.")
 
     def __init__(self, features: int) -> None:
@@ -64,14 +71,12 @@ class Euclidean(Kind):
     def draw(self, random: Random) -> Exercise | None:
         sizes = random.sample(range(1, 13 if self.features == 2 else 10), self.features)
         gaps = [-sizes[0], *sizes[1:]]  # so that signs matter
-        return self.two_rows(random, around(random, [random.sample(gaps, len(gaps))]))
+        return self.at_gaps(random, gaps)
 
-    def two_rows(self, random: Random, e: Exercise) -> Exercise:
-        """Name the row, and set the metric."""
+    def at_gaps(self, random: Random, gaps: list[int]) -> Exercise:
+        """A query and row A, with these gaps in any order."""
+        e = around(random, [random.sample(gaps, len(gaps))])
         return shuffled(random, e)._replace(metric=self.metric)
-
-    def question(self, e: Exercise) -> str:
-        return str(self.asks)
 
     def solve(self, e: Exercise) -> Number:
         unsquared = sum(map(abs, differences(e))) ** 0.5
@@ -86,9 +91,7 @@ class Euclidean(Kind):
         pairs = zip(e.query, e.rows[0], strict=True)
         gaps = [f"{max(pair)} - {min(pair)} = {max(pair) - min(pair)}" for pair in pairs]
         yield Note(_("The gaps are {gaps}.").format(gaps=listing(gaps, last="and")))
-        working = self.combined([abs(gap) for gap in differences(e)])
-        message = _("The distance is {working} = {distance}.")
-        yield Note(message.format(working=working, distance=short(distance(e))))
+        yield conclusion(e, self.combined([abs(gap) for gap in differences(e)]))
 
     def combined(self, gaps: list[int]) -> str:
         """How the gaps become one number."""
@@ -99,7 +102,7 @@ class Manhattan(Euclidean):
     """The sum of the gaps."""
 
     metric = "manhattan"
-    asks = Term("The Manhattan distance adds up the gaps. How far is row A from the query?")
+    asks = (Term("The Manhattan distance adds up the gaps. How far is row A from the query?"),)
     method = Term("In each feature, take the smaller value from the larger. Add the results.")
 
     def solve(self, e: Exercise) -> Number:
@@ -115,7 +118,7 @@ class Chebyshev(Euclidean):
     """The largest gap."""
 
     metric = "chebyshev"
-    asks = Term("The Chebyshev distance is the largest gap. How far is row A from the query?")
+    asks = (Term("The Chebyshev distance is the largest gap. How far is row A from the query?"),)
     method = Term(
         "In each feature, take the smaller value from the larger. Keep the largest result."
     )
@@ -138,8 +141,10 @@ class Hamming(Euclidean):
     """The number of features that differ."""
 
     metric, traps = "hamming", 2
-    asks = Term(
-        "The Hamming distance counts the features that differ. How far is row A from the query?"
+    asks = (
+        Term(
+            "The Hamming distance counts the features that differ. How far is row A from the query?"
+        ),
     )
     method = Term(
         "Compare the two values of each feature. Count 1 if they differ, by however much."
@@ -147,8 +152,7 @@ class Hamming(Euclidean):
 
     def draw(self, random: Random) -> Exercise | None:
         gaps = random.choices([-3, -2, -1, 1, 2, 3], k=random.randint(1, self.features - 1))
-        gaps += [0] * (self.features - len(gaps))
-        return self.two_rows(random, around(random, [random.sample(gaps, len(gaps))]))
+        return self.at_gaps(random, gaps + [0] * (self.features - len(gaps)))
 
     def solve(self, e: Exercise) -> Number:
         count = round(distance(e))
@@ -171,10 +175,12 @@ class Cosine(Euclidean):
     """One minus the cosine of the angle. Both lengths are whole numbers."""
 
     metric, traps = "cosine", 2
-    asks = Term(
-        "The cosine distance is 1 - cos. For cos, multiply the two values of each feature, add "
-        "the products, and divide by the lengths of both rows. A row's length is "
-        "√(x² + y² + z²). How far is row A from the query?"
+    asks = (
+        Term(
+            "The cosine distance is 1 - cos. For cos, multiply the two values of each feature, add "
+            "the products, and divide by the lengths of both rows. A row's length is "
+            "√(x² + y² + z²). How far is row A from the query?"
+        ),
     )
     method = Term(
         "An example: (1, 2, 2) has the length 3, and (0, 3, 4) has the length 5. The products add "
@@ -184,7 +190,8 @@ class Cosine(Euclidean):
 
     def draw(self, random: Random) -> Exercise | None:
         query, row = (tuple(random.sample(values, 3)) for values in random.sample(self.WHOLE, 2))
-        e = self.two_rows(random, Exercise(features=tuple("xyz"), rows=(row,), query=query))
+        e = Exercise(features=tuple("xyz"), rows=(row,), query=query, metric=self.metric)
+        e = shuffled(random, e)
         return e if distance(e) > 0.15 else None  # else rounding cos would spoil the answer
 
     def solve(self, e: Exercise) -> Number:
@@ -205,15 +212,14 @@ class Cosine(Euclidean):
         lengths = {row: short(sum(v * v for v in row) ** 0.5) for row in (e.query, *e.rows)}
         worked = [f"{squares(row)} = {length}" for row, length in lengths.items()]
         yield Note(_("The lengths are {lengths}.").format(lengths=listing(worked, last="and")))
-        working = f"1 - {dot} / ({' × '.join(lengths.values())})"
-        message = _("The distance is {working} = {distance}.")
-        yield Note(message.format(working=working, distance=short(distance(e))))
+        yield conclusion(e, f"1 - {dot} / ({' × '.join(lengths.values())})")
 
 
 class Nearest(Kind):
     """The k nearest rows of a table."""
 
     traps = 3
+    asks = (Term("With k={k}, which rows are the nearest neighbours of the query?"), UNSCALED)
     method = Term(
         "For each row, square its gaps from the query and add them. The rows with the smallest "
         "sums are the nearest, so you need no square roots."
@@ -229,10 +235,6 @@ class Nearest(Kind):
             if max(gaps[: self.k]) <= min(gaps[self.k :]):
                 return None  # this feature alone would give the answer
         return shuffled(random, e)._replace(k=self.k)
-
-    def question(self, e: Exercise) -> str:
-        asks = _("With k={k}, which rows are the nearest neighbours of the query?").format(k=e.k)
-        return sentences(asks, _("Use the Euclidean distance, with no scaling."))
 
     def solve(self, e: Exercise) -> Rows:
         model = model_of(e)
@@ -252,4 +254,5 @@ class Nearest(Kind):
 
     def working(self, e: Exercise) -> Working:
         yield neighbour_table(e)
-        yield nearest_are(e, vote_on(e).neighbours.tolist())
+        names = listing([e.names[n] for n in vote_on(e).neighbours], last="and")
+        yield Note(_("The nearest rows are {names}.").format(names=names))

@@ -24,13 +24,16 @@ from knn_repl.teaching.questions.votes import (
     UPSIDE_DOWN,
     easy_to_invert,
 )
-from knn_repl.wording import sentences
+
+WHICH_PRICE = Term("With k={k}, what price does kNN estimate for the query?")
+ONE_PRICE = Term("That is the nearest row's price alone. Use all k neighbours.")
 
 
 class Average(Kind):
     """Regression: the mean of the neighbours' targets."""
 
     traps = 3
+    asks: tuple[Term, ...] = (WHICH_PRICE,)
     method = Term("Take the k rows whose size is nearest to the query's. Average their prices.")
 
     def draw(self, random: Random) -> Exercise | None:
@@ -40,10 +43,6 @@ class Average(Kind):
         """Give each row a price. Larger sizes tend to cost more."""
         prices = [size + random.randint(1, 15) for (size,) in e.rows]
         return shuffled(random, e, prices)._replace(features=(SIZE,))
-
-    def question(self, e: Exercise) -> str:
-        asks = _("With k={k}, what price does kNN estimate for the query?").format(k=e.k)
-        return sentences(BY_DISTANCE, asks) if e.voting == "distance" else asks
 
     def neighbours(self, e: Exercise) -> tuple[float, list[int], list[float]]:
         """The estimate, and the prices and weights behind it."""
@@ -55,7 +54,7 @@ class Average(Kind):
         value, prices, _weights = self.neighbours(e)
         slips = [
             Slip(sum(prices), Term("That is the sum of the neighbours' prices. Divide it by k.")),
-            Slip(prices[0], Term("That is the nearest row's price alone. Use all k neighbours.")),
+            Slip(prices[0], ONE_PRICE),
             Slip(fmean(e.labels), EVERY_ROW),
             Slip(median(prices), Term("That is the middle price, the median. Take the mean.")),
         ]
@@ -69,16 +68,14 @@ class Average(Kind):
             terms = [f"{short(w)} × {price}" for w, price in zip(weights, prices, strict=True)]
             total = f"({' + '.join(map(short, weights))})"
         working = f"({' + '.join(terms)}) / {total} = {short(value)}"
-        yield Note(
-            _("From the {k} nearest rows, the estimate is {working}.").format(
-                k=e.k, working=working
-            )
-        )
+        message = _("From the {k} nearest rows, the estimate is {working}.")
+        yield Note(message.format(k=e.k, working=working))
 
 
 class WeightedAverage(Average):
     """Regression in which nearer rows count for more."""
 
+    asks = (BY_DISTANCE, WHICH_PRICE)
     method = Term(
         "Multiply each neighbour's price by its weight, and add the results. "
         "Then divide by the sum of the weights."
@@ -93,7 +90,7 @@ class WeightedAverage(Average):
         slips = [
             Slip(fmean(prices), UNWEIGHTED),
             Slip(total, Term("That is the weighted sum. Divide it by the sum of the weights.")),
-            Slip(prices[0], Term("That is the nearest row's price alone. Use all k neighbours.")),
+            Slip(prices[0], ONE_PRICE),
             Slip(total / e.k, Term("That divides by k. Divide by the sum of the weights.")),
             Slip(fmean(prices, [1 / weight for weight in weights]), UPSIDE_DOWN),
         ]

@@ -8,10 +8,10 @@ from random import Random
 from typing import Any, NamedTuple
 
 from knn_repl.core import Classifier, Rules, Vote
-from knn_repl.language import Term, _
+from knn_repl.language import Term
 from knn_repl.replies import Note, Table
 from knn_repl.teaching.answers import Answer, Slip
-from knn_repl.wording import format_number, listing
+from knn_repl.wording import format_number, sentences
 
 NAMES = tuple("ABCDEFGHI")
 # Translators: the classes and features of practice questions. Students type the classes.
@@ -21,6 +21,7 @@ TRAINING, VALIDATION = Term("training"), Term("validation")
 WORDS = {word: word for word in (*CLASSES, AGE, INCOME, SIZE, PRICE, TRAINING, VALIDATION)}
 ROW, QUERY, CLASS, VOTE = Term("row"), Term("query"), Term("class"), Term("vote")
 WORKING, DISTANCE, WEIGHT = Term("working"), Term("distance"), Term("weight")
+UNSCALED = Term("Use the Euclidean distance, with no scaling.")
 Point = tuple[int, ...]
 Working = Iterator[Note | Table]
 
@@ -53,6 +54,7 @@ class Exercise(NamedTuple):
 class Kind(ABC):
     """One kind of question: how to draw it, ask it, answer it and explain it."""
 
+    asks: tuple[Term, ...]  # the sentences of the question, which may hold {k} and {name}
     method: Term  # how to solve any question of this kind: the first hint
     traps = 0  # how many of its first slips must each lead to an answer of their own
     is_picture = False
@@ -62,16 +64,16 @@ class Kind(ABC):
         """New numbers, or None if they turned out unsuitable."""
 
     @abstractmethod
-    def question(self, e: Exercise) -> str:
-        """What is asked."""
-
-    @abstractmethod
     def solve(self, e: Exercise) -> Answer:
         """The right answer, and what each usual slip would give."""
 
     @abstractmethod
     def working(self, e: Exercise) -> Working:
         """The worked solution. Its first part is also the second hint."""
+
+    def question(self, e: Exercise) -> str:
+        """What is asked."""
+        return sentences(*(str(text).format(k=e.k, name=e.focus) for text in self.asks))
 
     def given(self, e: Exercise) -> Table:
         """The table that goes with the question."""
@@ -182,11 +184,3 @@ def point(values: Sequence[float]) -> str:
 def short(value: float) -> str:
     """A number with as many digits as one would write on paper."""
     return format_number(round(value, 10), 4)
-
-
-def nearest_are(e: Exercise, positions: Sequence[int]) -> Note:
-    """Name the nearest rows."""
-    names = listing([e.names[n] for n in positions], last="and")
-    if len(positions) == 1:
-        return Note(_("The nearest row is {name}.").format(name=names))
-    return Note(_("The nearest rows are {names}.").format(names=names))

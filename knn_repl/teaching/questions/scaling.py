@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from functools import cache
 from itertools import combinations
-from math import dist, hypot
+from math import hypot
 from random import Random
 from statistics import pstdev, stdev
 
@@ -25,7 +25,6 @@ from knn_repl.teaching.questions.exercise import (
     Point,
     Working,
     model_of,
-    nearest_are,
     short,
     squares,
     table,
@@ -115,11 +114,9 @@ class MinMax(ScaleValue):
 
     scale = "minmax"
     method = Term("Min-max scaling gives (value - min) / (max - min). Use the rows' min and max.")
-
-    def question(self, e: Exercise) -> str:
-        return _(
-            "Take the min and max of rows A to E. What is the query's age after min-max scaling?"
-        )
+    asks = (
+        Term("Take the min and max of rows A to E. What is the query's age after min-max scaling?"),
+    )
 
     def slips(self, e: Exercise, right: float, values: list[int]) -> list[Slip]:
         value, low, high = e.query[0], min(values), max(values)
@@ -147,25 +144,23 @@ class ZScore(ScaleValue):
         "A z-score is (value - mean) / deviation. For the deviation, square each row's "
         "difference from the mean, average the squares, and take the root."
     )
-
-    def question(self, e: Exercise) -> str:
-        return _(
+    asks = (
+        Term(
             "Work out the mean (average) and the deviation of rows A to E. The deviation is the "
             "root of the mean of the squared differences from the mean. "
             "What is the z-score of the query's age?"
-        )
+        ),
+    )
 
     def slips(self, e: Exercise, right: float, values: list[int]) -> list[Slip]:
         deviation = pstdev(values)
         above = round(right * deviation)
+        by_four = Term(
+            "That deviation divides the sum of the squares by 4. Divide it by all 5 rows."
+        )
         variance = Term("That divides by the variance. The deviation is its square root.")
         return [
-            Slip(
-                above / stdev(values),
-                Term(
-                    "That deviation divides the sum of the squares by 4. Divide it by all 5 rows."
-                ),
-            ),
+            Slip(above / stdev(values), by_four),
             Slip(above / deviation**2, variance),
             Slip(-right, Term("That is mean - value. A value below the mean has a negative z.")),
             Slip(above, Term("That is value - mean. Now divide by the deviation.")),
@@ -251,6 +246,8 @@ class NearestScaled(Kind):
         for n, name in enumerate(e.names):
             rows.append([name, *values[n], squares(gaps[n].tolist()), float(distances[n])])
         yield table([ROW, *e.features, WORKING, DISTANCE], [*rows, [QUERY, *query, "", ""]])
-        raw = min(e.rows, key=lambda row: dist(row, e.query))
-        before = _("Before scaling it was {name}.").format(name=e.names[e.rows.index(raw)])
-        yield Note(sentences(nearest_are(e, [int(distances.argmin())]).message, before))
+        raw = e.names[vote_on(e._replace(scale="none")).neighbours[0]]
+        before = _("Before scaling it was {name}.").format(name=raw)
+        yield Note(
+            sentences(_("The nearest row is {name}.").format(name=vote_on(e).winner), before)
+        )

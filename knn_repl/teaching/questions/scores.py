@@ -1,10 +1,12 @@
 """Questions on testing: leave-one-out, a confusion table, and the choice of k."""
 
+from collections.abc import Sequence
 from random import Random
 
 import numpy as np
 
 from knn_repl.core import evaluation, knn
+from knn_repl.core.arrays import Floats
 from knn_repl.language import Term, _
 from knn_repl.replies import Note, Table
 from knn_repl.teaching.answers import Answer, Number, Percentage, Rows, Slip
@@ -20,9 +22,11 @@ from knn_repl.teaching.questions.exercise import (
     Working,
     table,
 )
-from knn_repl.wording import listing, sentences
+from knn_repl.wording import listing
 
 LEFT_OUT = Term("In leave-one-out, each row in turn is predicted from all the other rows.")
+LAYOUT = Term("This table counts test rows by their true class and their predicted class.")
+ERROR_RATE = Term("That is the share of wrong rows, the error rate.")
 OWN_NEIGHBOUR = Term("That lets each row be its own neighbour. Leave the row out first.")
 
 
@@ -48,6 +52,7 @@ class LeaveOneOut(Kind):
     """The accuracy on a tiny table."""
 
     k, traps = 1, 1
+    asks = (LEFT_OUT, Term("With k={k}, what is the accuracy?"))
     method = Term(
         "Cover one row, and let the k nearest of the other rows vote on it. "
         "Compare the winner with the row's own class. Do this for every row."
@@ -64,15 +69,12 @@ class LeaveOneOut(Kind):
         e = Exercise(features=("x",), names=NAMES[:7], rows=rows, labels=labels, k=self.k)
         return e if 0 < len(missed(e)) <= 4 else None
 
-    def question(self, e: Exercise) -> str:
-        return sentences(LEFT_OUT, _("With k={k}, what is the accuracy?").format(k=e.k))
-
     def solve(self, e: Exercise) -> Answer:
         wrong = len(missed(e))
         count = Term("That is the number of right rows. Divide it by the number of all rows.")
         slips = [
             Slip(1.0, OWN_NEIGHBOUR),
-            Slip(wrong / len(e.rows), Term("That is the share of wrong rows, the error rate.")),
+            Slip(wrong / len(e.rows), ERROR_RATE),
             Slip((len(e.rows) - wrong) / 100, count),
         ]
         return Percentage(1 - wrong / len(e.rows), slips=slips)
@@ -92,9 +94,7 @@ class LeaveOneOutMistakes(LeaveOneOut):
     """The rows that leave-one-out gets wrong."""
 
     k, traps = 3, 2
-
-    def question(self, e: Exercise) -> str:
-        return sentences(LEFT_OUT, _("With k={k}, which rows get a wrong class?").format(k=e.k))
+    asks = (LEFT_OUT, Term("With k={k}, which rows get a wrong class?"))
 
     def solve(self, e: Exercise) -> Answer:
         wrong = missed(e)
@@ -105,96 +105,104 @@ class LeaveOneOutMistakes(LeaveOneOut):
         return Rows(wrong, e.names, slips=slips)
 
 
-class Confusion(Kind):
-    """Accuracy, or one class's precision or recall. Rows are true classes, columns predicted."""
+def scores_in(e: Exercise) -> tuple[float, Floats, Floats]:
+    """The accuracy in a confusion table, and each class's precision and recall."""
+    truth, winners = np.divmod(np.repeat(np.arange(9), np.ravel(e.rows)), 3)
+    verdicts = evaluation.Verdicts(winners, truth[:0], truth[:0])  # with no ties
+    precision, recall, _f1 = evaluation.precision_recall(truth, verdicts, 3)
+    return float(verdicts.credit(truth).mean()), precision, recall
 
-    def __init__(self, asks: Term, method: Term, worked: Term, score: str) -> None:
-        self.asks, self.method, self.worked, self.score = asks, method, worked, score
-        self.traps = 1 if score == "accuracy" else 3
+
+def added(counts: Sequence[int]) -> str:
+    """Such as `3 + 4 = 7`, without zeros."""
+    terms = [str(count) for count in counts if count]
+    return f"{' + '.join(terms)} = {sum(counts)}" if terms[1:] else terms[0]
+
+
+class Accuracy(Kind):
+    """Read off a confusion table, whose rows are true classes and whose columns are predicted."""
+
+    traps, has_focus = 1, False
+    asks = (LAYOUT, Term("What is the accuracy?"))
+    method = Term("Accuracy is the share of all test rows that were given their true class.")
+    counted = Term("There are {among} test rows. Of these, {right} were given their true class.")
 
     def draw(self, random: Random) -> Exercise | None:
-        rows = tuple(
-            tuple(
-                random.randint(4, 15) if true == said else random.randint(0, 5) for said in CLASSES
-            )
-            for true in CLASSES
-        )
-        focus = "" if self.score == "accuracy" else random.choice(CLASSES)
-        e = Exercise(features=CLASSES, names=CLASSES, rows=rows, focus=focus)
-        return e if sum(self.parts(e)[1]) > sum(self.parts(e)[0]) else None
+        def count(true: str, predicted: str) -> int:
+            return random.randint(4, 15) if true == predicted else random.randint(0, 5)
 
-    def question(self, e: Exercise) -> str:
-        layout = _("This table counts test rows by their true class and their predicted class.")
-        return sentences(layout, str(self.asks).format(name=e.focus))
+        rows = tuple(tuple(count(true, predicted) for predicted in CLASSES) for true in CLASSES)
+        focus = random.choice(CLASSES) if self.has_focus else ""
+        e = Exercise(features=CLASSES, names=CLASSES, rows=rows, focus=focus)
+        right, among = self.parts(e)
+        return e if sum(right) < sum(among) else None
 
     def given(self, e: Exercise) -> Table:
         headers = [Term("predicted {name}", name=name) for name in e.features]
-        names = [Term("true {name}", name=name) for name in e.names]
-        return table(
-            ["", *headers], [[name, *row] for name, row in zip(names, e.rows, strict=True)]
-        )
+        rows = [[Term("true {name}", name=e.names[n]), *row] for n, row in enumerate(e.rows)]
+        return table(["", *headers], rows)
 
-    def parts(self, e: Exercise) -> tuple[list[int], list[int]]:
-        """The counts above and below the line of the fraction, without zeros."""
-        if self.score == "accuracy":
-            return [row[n] for n, row in enumerate(e.rows)], list(map(sum, e.rows))
-        n = e.names.index(e.focus)
-        counts = e.rows[n] if self.score == "recall" else [row[n] for row in e.rows]
-        return [e.rows[n][n]], [count for count in counts if count]
+    def parts(self, e: Exercise) -> tuple[Sequence[int], Sequence[int]]:
+        """The counts above and below the line of the fraction."""
+        return [row[n] for n, row in enumerate(e.rows)], list(map(sum, e.rows))
 
     def solve(self, e: Exercise) -> Answer:
-        truth, winners = np.divmod(np.repeat(np.arange(9), np.ravel(e.rows)), 3)
-        verdicts = evaluation.Verdicts(winners, truth[:0], truth[:0])  # with no ties
-        accuracy = float(verdicts.credit(truth).mean())
-        if self.score == "accuracy":
-            error_rate = Term("That is the share of wrong rows, the error rate.")
-            return Percentage(accuracy, slips=[Slip(1 - accuracy, error_rate)])
-        n = e.names.index(e.focus)
-        precision, recall, _f1 = (
-            float(s[n]) for s in evaluation.precision_recall(truth, verdicts, 3)
-        )
-        scores = {
-            "precision": Slip(precision, Term("That is the precision, which divides by a column.")),
-            "recall": Slip(recall, Term("That is the recall, which divides by a row.")),
-        }
-        right = scores.pop(self.score).answer
-        slips = [
-            *scores.values(),
-            Slip(accuracy, Term("That is the accuracy, over all the classes.")),
-            Slip(e.rows[n][n] / len(truth), Term("That divides by all the test rows.")),
-        ]
-        return Percentage(right, slips=slips)
+        accuracy = scores_in(e)[0]
+        return Percentage(accuracy, slips=[Slip(1 - accuracy, ERROR_RATE)])
 
     def working(self, e: Exercise) -> Working:
         right, among = self.parts(e)
-        counted = {"right": _added(right), "among": _added(among), "name": e.focus}
-        yield Note(str(self.worked).format(**counted))
+        yield Note(str(self.counted).format(right=added(right), among=added(among), name=e.focus))
         working = f"{sum(right)} / {sum(among)} = {self.solve(e).typed}"
         yield Note(_("The share is {working}.").format(working=working))
 
 
-def _added(counts: list[int]) -> str:
-    return f"{' + '.join(map(str, counts))} = {sum(counts)}" if counts[1:] else str(counts[0])
+class Precision(Accuracy):
+    """One class's share of its column."""
+
+    traps, has_focus = 3, True
+    asks = (LAYOUT, Term("What is the precision of {name}?"))
+    method = Term("Precision: of the rows predicted as this class, which share truly has it?")
+    counted = Term(
+        "{among} rows were predicted as {name}. Of these, {right} truly have that class."
+    )
+
+    def parts(self, e: Exercise) -> tuple[Sequence[int], Sequence[int]]:
+        n = e.names.index(e.focus)
+        return [e.rows[n][n]], [row[n] for row in e.rows]
+
+    def pick(self, precision: float, recall: float) -> tuple[float, Slip]:
+        """The score that is asked for, and the other one as a slip."""
+        return precision, Slip(recall, Term("That is the recall, which divides by a row."))
+
+    def solve(self, e: Exercise) -> Answer:
+        n, (accuracy, precisions, recalls) = e.names.index(e.focus), scores_in(e)
+        right, mixed_up = self.pick(float(precisions[n]), float(recalls[n]))
+        slips = [
+            mixed_up,
+            Slip(accuracy, Term("That is the accuracy, over all the classes.")),
+            Slip(e.rows[n][n] / sum(map(sum, e.rows)), Term("That divides by all the test rows.")),
+        ]
+        return Percentage(right, slips=slips)
 
 
-ACCURACY = Confusion(
-    Term("What is the accuracy?"),
-    Term("Accuracy is the share of all test rows that were given their true class."),
-    Term("There are {among} test rows. Of these, {right} were given their true class."),
-    "accuracy",
-)
-PRECISION = Confusion(
-    Term("What is the precision of {name}?"),
-    Term("Precision: of the rows predicted as this class, which share truly has it?"),
-    Term("{among} rows were predicted as {name}. Of these, {right} truly have that class."),
-    "precision",
-)
-RECALL = Confusion(
-    Term("What is the recall of {name}?"),
-    Term("Recall: of the rows that truly have this class, which share was predicted as it?"),
-    Term("{among} rows truly have the class {name}. Of these, {right} were predicted as it."),
-    "recall",
-)
+class Recall(Precision):
+    """One class's share of its row."""
+
+    asks = (LAYOUT, Term("What is the recall of {name}?"))
+    method = Term(
+        "Recall: of the rows that truly have this class, which share was predicted as it?"
+    )
+    counted = Term(
+        "{among} rows truly have the class {name}. Of these, {right} were predicted as it."
+    )
+
+    def parts(self, e: Exercise) -> tuple[Sequence[int], Sequence[int]]:
+        n = e.names.index(e.focus)
+        return [e.rows[n][n]], e.rows[n]
+
+    def pick(self, precision: float, recall: float) -> tuple[float, Slip]:
+        return recall, Slip(precision, Term("That is the precision, which divides by a column."))
 
 
 class ChooseK(Kind):
@@ -239,14 +247,13 @@ class ChooseK(Kind):
 
     def solve(self, e: Exercise) -> Answer:
         training = Term("That k is best on the training rows, where each row finds itself.")
+        largest = Term("That is only the largest k. Larger is not always better.")
         most_errors = Term("That k makes the most errors. For an error rate, lower is better.")
         worst = most_errors if self.errors else Term("That k is the worst on the validation rows.")
         slips = [
             Slip(self.ranked(e, 0)[0], training),
             Slip(self.ranked(e, 1)[-1], worst),
-            Slip(
-                int(e.names[-1]), Term("That is only the largest k. Larger is not always better.")
-            ),
+            Slip(int(e.names[-1]), largest),
         ]
         return Number(self.ranked(e, 1)[0], slips=slips)
 

@@ -8,8 +8,10 @@ from knn_repl.core import knn
 from knn_repl.language import Term, _
 from knn_repl.replies import Note
 from knn_repl.teaching.answers import TIE, Answer, Percentage, Slip, Votes, Word
+from knn_repl.teaching.answers.slips import ONLY_NEAREST, WHOLE_VOTES
 from knn_repl.teaching.questions.exercise import (
     CLASSES,
+    UNSCALED,
     Exercise,
     Kind,
     Working,
@@ -21,13 +23,11 @@ from knn_repl.teaching.questions.exercise import (
     shuffled,
     vote_on,
 )
-from knn_repl.wording import listing, sentences
+from knn_repl.wording import listing
 
 WHICH_CLASS = Term("With k={k}, which class does kNN predict for the query?")
 WHICH_VOTES = Term("With k={k}, how many votes does each class get?")
-UNSCALED = Term("Use the Euclidean distance, with no scaling.")
 BY_DISTANCE = Term("Each neighbour has the weight 1 / distance.")
-ONLY_NEAREST = Term("That is the answer for k=1, where only the nearest row votes.")
 EVERY_ROW = Term("That uses every row. Only the k nearest rows count.")
 UNWEIGHTED = Term("That gives the neighbours equal weights. Use 1 / distance.")
 UPSIDE_DOWN = Term(
@@ -56,15 +56,11 @@ def wrong_ks(e: Exercise) -> Iterator[Slip]:
         yield Slip({name: float(count) for name, count in votes.items()}, message)
 
 
-def on_a_line(random: Random, distances: list[int]) -> Exercise:
-    """Rows with one feature, each on either side of the query."""
-    return around(random, [[random.choice([-1, 1]) * distance] for distance in distances])
-
-
 def easy_to_invert(random: Random, k: int) -> Exercise:
     """k rows at distances for which 1 / distance is a short decimal, and two farther rows."""
     near = sorted(random.sample([1, 2, 4, 5, 10], k))
-    return on_a_line(random, near + sorted(random.sample(range(near[-1] + 1, 15), 2)))
+    far = sorted(random.sample(range(near[-1] + 1, 15), 2))
+    return around(random, [[random.choice([-1, 1]) * distance] for distance in near + far])
 
 
 class Count(Kind):
@@ -80,9 +76,6 @@ class Count(Kind):
     def draw(self, random: Random) -> Exercise | None:
         labels = random.sample(CLASSES * 3, 6)
         return shuffled(random, scattered(random, 6, 2), labels)._replace(k=3)
-
-    def question(self, e: Exercise) -> str:
-        return sentences(*(str(text).format(k=e.k, name=e.focus) for text in self.asks))
 
     def solve(self, e: Exercise) -> Answer:
         return PlainVotes(vote_on(e).votes, CLASSES, slips=list(wrong_ks(e)))
@@ -201,7 +194,7 @@ class SpotTie(Count):
         no_tie = Term("One class has more votes than any other. A tie lower down does not matter.")
         slips = [*(Slip(name, equalled) for name in vote.tied), Slip(TIE, no_tie)]
         slips.append(Slip(e.labels[vote.neighbours[0]], ONLY_NEAREST))
-        return Word(vote.winner or TIE, [*CLASSES, TIE], slips=slips)
+        return Word(vote.winner or TIE, [*CLASSES, TIE], vote.tied, slips=slips)
 
 
 class SettleTie(Count):
@@ -243,7 +236,6 @@ class SharePlace(Count):
         vote = vote_on(e)
         *inside, one, other = (e.labels[n] for n in vote.neighbours)
         chosen = Term("That picks one of two equally far rows. Give each of them half a vote.")
-        whole = Term("That gives every equally far row a whole vote. Here they share.")
         slips = [Slip(Counter([*inside, name]), chosen) for name in (one, other)]
-        slips.append(Slip(Counter([*inside, one, other]), whole))
+        slips.append(Slip(Counter([*inside, one, other]), WHOLE_VOTES))
         return PlainVotes(vote.votes, CLASSES, slips=slips)
