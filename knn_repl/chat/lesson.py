@@ -64,27 +64,14 @@ class RunningLesson(NamedTuple):
         found = chat.command_on(text)
         loads = found[0] in ("load", "table") if found else bool(text or chat.loading)
         if player.awaits == "load" and loads:
-            line = line if found or chat.loading else f"/load {text}"  # a path alone will do
-            replies = list(chat.carry_out(line))
-            now = snapshot_of(chat)
-            if now.half_loaded or any(type_of(reply) == "dataset" for reply in replies):
-                yield from self.make(player.load(line.strip(" "), now, replies))
-            else:
-                yield from replies
-        elif player.awaits == "run" and (found or not chat.loading) and self._asks_for(text):
-            yield from self.make(player.type_line())
-        elif self.takes_queries and (text or chat.loading or chat.state.waiting):
-            replies = list(chat.carry_out(line))
-            if chat.activity is self and not chat.loading:
-                yield from self.make(player.attempt(snapshot_of(chat), replies), own_work=True)
-            else:
-                yield from replies
-        elif player.answer and found == ("why", "") and not (chat.loaded and chat.loaded.last):
-            yield from self.hint(chat)  # there is no vote to explain, so help with the question
-        elif found or chat.loading:
-            yield from chat.carry_out(line)
-        else:
-            yield from self._answer(chat, text)
+            return self._load(line if found or chat.loading else f"/load {text}")
+        if player.awaits == "run" and (found or not chat.loading) and self._asks_for(text):
+            return self.make(player.type_line())
+        if self.takes_queries and (text or chat.loading or chat.state.waiting):
+            return self._attempt(line)
+        if player.answer and found == ("why", "") and not (chat.loaded and chat.loaded.last):
+            return self.hint(chat)  # there is no vote to explain, so help with the question
+        return chat.carry_out(line) if found or chat.loading else self._answer(chat, text)
 
     def hint(self, chat: Context) -> Replies:
         """Each call gives the next hint."""
@@ -141,6 +128,20 @@ class RunningLesson(NamedTuple):
         if not player.awaits:
             chat.drop_query()
             chat.suggestion = f"/lesson {player.lesson.next}" if player.lesson.next else "/help"
+
+    def _load(self, line: str) -> Replies:
+        """A line towards loading the student's own file."""
+        replies, now = list(self.chat.carry_out(line)), snapshot_of(self.chat)
+        if now.half_loaded or any(type_of(reply) == "dataset" for reply in replies):
+            return self.make(self.player.load(line.strip(" "), now, replies))
+        return iter(replies)
+
+    def _attempt(self, line: str) -> Replies:
+        """A line of the student's own in a task, unless it ends the lesson."""
+        replies = list(self.chat.carry_out(line))
+        if self.chat.activity is not self or self.chat.loading:
+            return iter(replies)
+        return self.make(self.player.attempt(snapshot_of(self.chat), replies), own_work=True)
 
     def _answer(self, chat: Context, text: str) -> Replies:
         player = self.player

@@ -170,6 +170,12 @@ def test_a_lesson_names_the_settings_that_it_leaves_behind(chat):
     assert "has set" not in " ".join(screens("testing")[-1].lines)
 
 
+def test_a_tie_may_be_answered_with_the_tied_classes_but_not_with_others(chat):
+    say(chat, "/lesson ties", "/skip", "")
+    assert say(chat, "gasoline and hybrid").text.startswith("Not quite.")
+    assert say(chat, "gasoline and diesel").text.startswith("Right.")
+
+
 def skip_to_the_last_task(session, name):
     say(session, f"/lesson {name}")
     while player_of(session).number < len(LESSONS[name].steps):
