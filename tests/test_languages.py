@@ -89,13 +89,14 @@ def test_the_tour_shows_no_unmarked_english_under_a_made_up_catalogue(monkeypatc
     monkeypatch.setattr(language, "catalogue", lambda code: Greek())
     allowed, found, used = never_translated(), {}, set()
     for line, response, text in tour("xx"):
-        used.add(line.partition(" ")[0])
+        if response and "error" not in response.data:
+            used.add(line.partition(" ")[0])
         if response and "drawing" in response.data:  # its markers may be any letters
             text = "\n".join(own for own in text.split("\n") if not re.search("[|+]", own))
         words = re.findall(r"\b[A-Za-z][a-z]{2,}\b(?!\.\.)", text)  # not capitals or cut words
         found |= dict.fromkeys(set(words) - allowed, line)
     assert found == {}
-    assert used >= {f"/{name}" for name in all_commands()}
+    assert {f"/{name}" for name in all_commands()} - used == {"/quit"}
 
 
 def test_the_template_is_current():
@@ -140,14 +141,11 @@ def test_the_tour_shows_no_english_sentence_and_the_same_replies(code):
 
 
 def figures(data):
-    """The numbers of JSON replies, in order."""
-    if isinstance(data, dict):
-        return {
-            key: own for key, value in data.items() if (own := figures(value)) is not None
-        } or None
-    if isinstance(data, list | tuple):
-        return [own for own in map(figures, data) if own is not None] or None
-    return data if isinstance(data, int | float) else None
+    """The numbers in JSON replies. Their order follows the names, so it may differ."""
+    if isinstance(data, dict | list | tuple):
+        parts = data.values() if isinstance(data, dict) else data
+        return sorted(number for part in parts for number in figures(part))
+    return [data] if isinstance(data, int | float) else []
 
 
 @pytest.mark.parametrize("name", built_in_lessons())

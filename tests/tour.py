@@ -21,6 +21,7 @@ Obs X1 X2 Y
 1 2
 5 0 0 ?
 
+
 row 5
 3
 /distances

@@ -1,5 +1,7 @@
 """/help: the commands, and the meaning of a word."""
 
+import re
+
 from knn_repl.chat.arguments import Arguments
 from knn_repl.chat.command import READING, Command, command
 from knn_repl.chat.commands import all_commands, command_named
@@ -52,35 +54,25 @@ def _about_word(chat: Context, text: str) -> Replies:
     """A feature, a class or a word of the glossary, alone or inside a question."""
     from knn_repl.teaching import glossary
 
-    entry, state = None if "/" in text else glossary.entry_within(text), chat.loaded
-    dataset = state.dataset if state and not glossary.entry_named(text) else None
-    asked = [f for f in dataset.features if glossary.mentions(text, str(f.name))] if dataset else []
-    classes = dataset.classes if dataset and not entry else []
-    classes = [name for name in classes if len(name) > 1 and glossary.mentions(text, str(name))]
-    if asked:
-        from knn_repl.teaching.examples import about_feature
+    entry = None if "/" in text else glossary.entry_within(text)
+    if not chat.loaded:
+        yield from [Note(str(entry.meaning))] if entry else []
+        return
+    from knn_repl.teaching import examples
 
-        yield Note(about_feature(max(asked, key=lambda feature: len(feature.name))))
-    elif classes:
-        name = max(classes, key=len)
-        wording = state.dataset.origin.card.classes.get(name) if state else ""
-        message = (
-            _("{name} is a class. It means: {wording}.") if wording else _("{name} is a class.")
-        )
-        yield Note(message.format(name=name, wording=wording))
+    dataset = chat.loaded.dataset
+    if not glossary.entry_named(text) and (own := examples.about_name(text, dataset)):
+        yield Note(own)
     elif entry:
         yield Note(str(entry.meaning))
-        # In a lesson or in practice, a figure from the data could give the answer away.
-        if state and not chat.activity:
-            from knn_repl.teaching.examples import example
-
-            yield from map(Note, example(entry.key, state.dataset))
+        if not chat.activity:  # where a figure from the data could give an answer away
+            yield from map(Note, examples.example(entry.key, dataset))
 
 
 def _about_command(text: str) -> Replies:
     words = text.lower().split()
-    named = [word for word in words if word.startswith("/")] or words[-1:]
-    if not (found := command_named(named[0].lstrip("/"))):
+    named = [word for word in words if word.startswith("/")] or re.findall("[a-z]+", text.lower())
+    if not (named and (found := command_named(named[-1].lstrip("/")))):
         return
     yield Note(f"{found.synopsis}: {found.summary}")
     if found.details:

@@ -16,7 +16,7 @@ from knn_repl.datasets.guesses import is_measurement, label_candidates
 from knn_repl.datasets.opening import Origin, Source
 from knn_repl.datasets.reading.inputs import Typed
 from knn_repl.datasets.spelling import find
-from knn_repl.language import _
+from knn_repl.language import Term, _
 from knn_repl.replies import Note, Question, Replies, Tip
 from knn_repl.wording import clipped, format_number, listing
 
@@ -90,7 +90,7 @@ def _label_question(origin: Origin, candidates: list[int]) -> Question:
     ask = _("Which column holds the class to predict? {columns}")
     hint = [ask.format(columns=listing(columns, 20))]
     hint += [f"  {clipped(origin.columns[c], 30)}: {_contents(origin, c)}" for c in candidates]
-    return Question("label", origin.columns[candidates[0]], tuple(hint), origin.columns)
+    return Question(Term("label"), origin.columns[candidates[0]], tuple(hint), origin.columns)
 
 
 def _contents(origin: Origin, number: int) -> str:

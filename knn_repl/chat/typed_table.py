@@ -10,7 +10,7 @@ from knn_repl.datasets.opening import open_table
 from knn_repl.datasets.options import ReadOptions, read_options
 from knn_repl.datasets.reading.datafile import DataFile
 from knn_repl.datasets.reading.inputs import Typed
-from knn_repl.language import _
+from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Error, Note, Question, Replies
 from knn_repl.wording import clipped, sentences
@@ -40,7 +40,7 @@ class TypedTable(NamedTuple):
                 "Type or paste the table: the names of the columns, then one row on each line. "
                 "Write ? for a label that you want to find. An empty line ends the table."
             )
-        return Question("table", hint=(hint.format(line=self.retyping),), verbatim=True)
+        return Question(Term("table"), hint=(hint.format(line=self.retyping),), verbatim=True)
 
     def hear(self, chat: Context, line: str) -> Replies:
         """Keep a row, or read the table at an empty line."""
@@ -97,7 +97,7 @@ class TypedTable(NamedTuple):
 
 
 def _typed(lines: Sequence[str]) -> Typed:
-    return Typed("table", "\n".join(lines) + "\n")
+    return Typed(Term("table"), "\n".join(lines) + "\n")
 
 
 def _read(lines: Sequence[str], options: ReadOptions) -> DataFile | None:

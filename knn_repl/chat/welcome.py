@@ -1,7 +1,7 @@
 """The first question."""
 
 from knn_repl.datasets.cards import built_in_cards
-from knn_repl.language import _
+from knn_repl.language import Term, _
 from knn_repl.replies import Question
 
 
@@ -9,7 +9,9 @@ def dataset_question() -> Question:
     """Offer the built-in datasets."""
     intro = _("Which dataset? Give a name, a number or the path of your own file.")
     outro = _("New to kNN? /lesson 1 guides you. /help lists the commands.")
-    return Question("dataset", hint=(intro, *dataset_menu(), outro), choices=list(built_in_cards()))
+    return Question(
+        Term("dataset"), hint=(intro, *dataset_menu(), outro), choices=list(built_in_cards())
+    )
 
 
 def dataset_menu() -> list[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from knn_repl.core.arrays import Progress, no_progress
 from knn_repl.core.rules import CHOICES
-from knn_repl.datasets.cards import Card, FeatureCard, built_in_cards, read_card, translatable
+from knn_repl.datasets.cards import DATA, Card, FeatureCard, built_in_cards, read_card, translatable
 from knn_repl.datasets.guesses import label_candidates
 from knn_repl.datasets.options import READ_OPTIONS, Hints, names, read_options
 from knn_repl.datasets.reading.datafile import DataFile
@@ -59,7 +59,8 @@ class Origin(NamedTuple):
 
     def words(self, column: int, words: list[str] | None) -> list[str]:
         """Some words of a column. Those of a built-in table show in the user's language."""
-        if self.built_in and self.card.translates(self.file.names[column]):
+        of_lesson = isinstance(self.source, Path) and self.source.parent == DATA / "lessons"
+        if (self.built_in or of_lesson) and self.card.translates(self.file.names[column]):
             return list(map(translatable, words or []))
         return words or []
 

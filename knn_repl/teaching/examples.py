@@ -1,11 +1,12 @@
-"""Examples for the glossary, taken from the dataset that is loaded."""
+"""What the glossary can say from the loaded dataset: examples, and what its names mean."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from knn_repl.datasets.dataset import Dataset, Feature
-from knn_repl.language import Term, _
+from knn_repl.language import Term, _, own_text
+from knn_repl.teaching.glossary import mentions
 from knn_repl.wording import format_number, listing, sentences
 
 # Each is given for the entries that are listed before it.
@@ -41,8 +42,20 @@ def example(key: str, dataset: Dataset) -> Iterator[str]:
                 return
 
 
-def about_feature(feature: Feature) -> str:
-    """What a feature is, and the values that it takes."""
+def about_name(text: str, dataset: Dataset) -> str:
+    """What the dataset says of a feature or class that the text mentions; or nothing."""
+    names = [*dataset.names, *(name for name in dataset.classes if len(name) > 1)]
+    found = [n for n in names if mentions(text, str(n)) or mentions(text, str(own_text(n)))]
+    if not found:
+        return ""
+    if (name := max(found, key=len)) in dataset.names:
+        return _about_feature(dataset.features[dataset.names.index(name)])
+    wording = dataset.origin.card.classes.get(name)
+    message = _("{name} is a class. It means: {wording}.") if wording else _("{name} is a class.")
+    return message.format(name=name, wording=wording)
+
+
+def _about_feature(feature: Feature) -> str:
     if feature.words:
         values = _("Its values are {words}.").format(words=listing(feature.words, last="and"))
     else:

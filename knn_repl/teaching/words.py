@@ -132,7 +132,7 @@ WORDS = [
     (Term("confusion matrix|confusion"),
      Term("A confusion matrix counts the test rows by their true class and their predicted class. "
           "The right ones lie on the diagonal.")),
-    (Term("precision"),
+    (Term("precision|positive predictive value"),
      Term("Precision looks at the rows that were predicted as a class: what share of them really "
           "belong to it? If 8 of 10 such predictions are right, it is 80%.")),
     (Term("recall|sensitivity"),
