@@ -52,21 +52,25 @@ class Term(str):
     """Text that is data too, such as a table's header or the name of a built-in class.
 
     JSON, files and comparisons see the English. str() and format() give the translation.
-    Keyword arguments are the values of the text's {fields}.
+    Keyword arguments are the values of the text's {fields}. A context tells two meanings of one
+    English word apart.
     """
 
     message: str
+    context: str
     fields: dict[str, object]
 
-    def __new__(cls, message: str, /, **fields: object) -> Self:
+    def __new__(cls, message: str, context: str = "", /, **fields: object) -> Self:
         """Keep the message and its fields apart, to put them together in any language."""
         english = {name: own_text(value) for name, value in fields.items()}
         term = super().__new__(cls, message.format(**english) if fields else message)
-        term.message, term.fields = message, fields
+        term.message, term.context, term.fields = message, context, fields
         return term
 
     def __str__(self) -> str:
-        return _(self.message).format(**self.fields) if self.fields else _(self.message)
+        message, context = self.message, self.context
+        text = catalogue(_language).pgettext(context, message) if context else _(message)
+        return text.format(**self.fields) if self.fields else text
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)

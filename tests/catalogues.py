@@ -19,7 +19,7 @@ KEYWORDS = {"_": 1, "Term": 1, "ngettext": 2}  # and how many texts each takes
 
 
 def marked_texts(source):
-    """Each marked text, with any comment for translators on the line above it.
+    """Each marked text, with its context and any comment for translators on the line above it.
 
     Babel's own search misses calls inside f-strings, so this one walks the syntax tree.
     """
@@ -30,7 +30,8 @@ def marked_texts(source):
         if arguments and all(isinstance(argument, ast.Constant) for argument in arguments):
             texts = tuple(argument.value for argument in arguments)
             notes = re.findall("# (Translators: .*)", lines[call.lineno - 2])
-            yield texts if len(texts) > 1 else texts[0], notes
+            context = call.args[1].value if len(call.args) == 2 else None
+            yield texts if len(texts) > 1 else texts[0], context, notes
 
 
 @cache
@@ -39,8 +40,8 @@ def extracted():
     catalog = Catalog(project=DOMAIN, fuzzy=False)
     for path in sorted((ROOT / "knn_repl").rglob("*.py")):
         place = (path.relative_to(ROOT).as_posix(), None)
-        for message, notes in marked_texts(path.read_text("utf-8")):
-            catalog.add(message, locations=[place], auto_comments=notes)
+        for message, context, notes in marked_texts(path.read_text("utf-8")):
+            catalog.add(message, locations=[place], auto_comments=notes, context=context)
     for text in card_texts():
         catalog.add(text, locations=[("data/", None)])
     for path in built_in_lessons().values():

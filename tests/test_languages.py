@@ -35,6 +35,10 @@ def messages(code):
     return [(forms(own.id)[-1], forms(own.string)[0], own) for own in po if own.id]
 
 
+def keys(entries):
+    return {(own.id, own.context) for own in entries if own.id}
+
+
 def bare_strings(node):
     """Those outside docstrings, gettext, and errors that are meant for programmers."""
     called = getattr(getattr(node, "func", None), "id", "")
@@ -70,6 +74,9 @@ class Greek(gettext.NullTranslations):
     def ngettext(self, singular, plural, count):
         return self.gettext(singular)
 
+    def pgettext(self, context, message):
+        return message.translate(self.letters) if extracted().get(message, context) else message
+
 
 def never_translated():
     """What users type, the words of their own data, and mathematics."""
@@ -100,21 +107,24 @@ def test_the_tour_shows_no_unmarked_english_under_a_made_up_catalogue(monkeypatc
 
 
 def test_the_template_is_current():
-    assert {own.id for own in read(TEMPLATE)} == {own.id for own in extracted()}, (
-        "run: python -m tests.catalogues"
-    )
+    assert keys(read(TEMPLATE)) == keys(extracted()), "run: python -m tests.catalogues"
 
 
 @pytest.mark.parametrize("code", TRANSLATED)
 def test_no_translation_is_missing_stale_or_uncompiled(code):
     found = messages(code)
-    assert {own.id for _, _, own in found} == {own.id for own in extracted() if own.id}
+    assert keys(own for _, _, own in found) == keys(extracted())
     assert [english for english, text, own in found if not text or own.fuzzy] == []
+    compiled = catalogue(code)
     for english, text, own in found:
-        compiled = catalogue(code)
-        assert text == (
-            compiled.ngettext(*own.id, 2) if own.pluralizable else compiled.gettext(english)
-        )
+        if own.pluralizable:
+            assert compiled.ngettext(*own.id, 2) == text
+        else:
+            assert (
+                compiled.pgettext(own.context, english)
+                if own.context
+                else compiled.gettext(english)
+            ) == text
 
 
 @pytest.mark.parametrize("code", TRANSLATED)

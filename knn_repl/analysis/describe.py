@@ -53,7 +53,12 @@ def _columns(dataset: Dataset, most: int | None) -> Table:
         count, missing = len(column.words or []), int(np.isnan(column.values).sum())
         text = Term("text, 1 value") if count == 1 else Term("text, {n:,} values", n=count)
         rows.append([name, text if count else Term("number"), missing, part])
-    headers: list[str] = [Term("column"), Term("type"), Term("missing"), Term("part")]
+    headers: list[str] = [
+        Term("column"),
+        Term("type", "of a column"),
+        Term("missing", "count of values"),
+        Term("part"),
+    ]
     return Table("columns", "", headers, rows, len(dataset.origin.columns) - len(rows))
 
 
