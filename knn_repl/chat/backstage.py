@@ -6,17 +6,28 @@ from pathlib import Path
 
 from knn_repl.analysis.model import train
 from knn_repl.chat.context import Context
-from knn_repl.chat.loading import summary
+from knn_repl.chat.loading import start_on, summary
 from knn_repl.chat.state import State
+from knn_repl.datasets.cards import translatable
+from knn_repl.datasets.opening import Origin
 from knn_repl.files import Files
 from knn_repl.language import _
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Reply, type_of
 from knn_repl.teaching.lessons.facts import facts_of
-from knn_repl.teaching.lessons.situation import Snapshot
+from knn_repl.teaching.lessons.script import BUILT_IN
+from knn_repl.teaching.lessons.situation import TABLE_COMMAND, Snapshot
 from knn_repl.wording import format_number
 
 PLOT_LINES = 19  # of a plot outside lessons, in a window of 24 lines
+
+
+class TinyTable(Origin):
+    """A built-in lesson's table. Like a built-in dataset, it is English and shows translated."""
+
+    def words(self, column: int, words: list[str] | None) -> list[str]:
+        """Some words of a column."""
+        return list(map(translatable, words or []))
 
 
 def type_lines(
@@ -31,6 +42,9 @@ def type_lines(
         if plot_lines:
             other.window = (chat.window[0], chat.window[1] - PLOT_LINES + plot_lines)
         replies = [reply for line in lines for reply in other.carry_out(line)]
+    if folder == BUILT_IN and lines[0].startswith(TABLE_COMMAND) and other.loaded:
+        origin = TinyTable(*other.state.dataset.origin)
+        replies = list(start_on(other, origin._replace(columns=origin.words(0, origin.columns))))
     if other.finished or any(type_of(reply) == "save" for reply in replies):
         raise Refusal(_("A lesson cannot use /quit or /save. Remove that line."))
     return snapshot_of(other, start), replies

@@ -13,6 +13,7 @@ from knn_repl.teaching.lessons.facts import facts_of, holds, names_in, render, r
 from knn_repl.teaching.lessons.script import Step
 
 MOST_ROWS_TRIED = 3000
+TABLE_COMMAND = "/table name=1"  # starts a step's tiny table
 
 
 class Snapshot(NamedTuple):
@@ -111,5 +112,5 @@ def _table_lines(table: Sequence[Sequence[str]]) -> list[str]:
     if not table:
         return []
     numbers = all(parse_number(row[-1]) is not None for row in table[1:] if row)
-    command = f"/table name=1 {'target' if numbers else 'label'}={len(table[0])}"
-    return [command, *("\t".join(map(str, row)) for row in table if row), ""]
+    command = f"{TABLE_COMMAND} {'target' if numbers else 'label'}={len(table[0])}"
+    return [command, *("\t".join(row) for row in table if row), ""]
