@@ -22,7 +22,7 @@ from knn_repl.wording import format_number
 PLOT_LINES = 19  # of a plot outside lessons, in a window of 24 lines
 
 
-class TinyTable(Origin):
+class LessonTable(Origin):
     """A built-in lesson's table. Like a built-in dataset, it is English and shows translated."""
 
     def words(self, column: int, words: list[str] | None) -> list[str]:
@@ -42,12 +42,19 @@ def type_lines(
         if plot_lines:
             other.window = (chat.window[0], chat.window[1] - PLOT_LINES + plot_lines)
         replies = [reply for line in lines for reply in other.carry_out(line)]
-    if folder == BUILT_IN and lines[0].startswith(TABLE_COMMAND) and other.loaded:
-        origin = TinyTable(*other.state.dataset.origin)
+    if folder == BUILT_IN and other.loaded and _loads_own_table(lines, other.loaded):
+        origin = LessonTable(*other.state.dataset.origin)
         replies = list(start_on(other, origin._replace(columns=origin.words(0, origin.columns))))
     if other.finished or any(type_of(reply) == "save" for reply in replies):
         raise Refusal(_("A lesson cannot use /quit or /save. Remove that line."))
     return snapshot_of(other, start), replies
+
+
+def _loads_own_table(lines: Sequence[str], state: State) -> bool:
+    """Whether the lines do nothing but load a tiny table, or a file that lies beside the lesson."""
+    source = state.dataset.origin.source
+    beside = isinstance(source, Path) and source.parent == BUILT_IN
+    return lines[0].startswith(TABLE_COMMAND) or (beside and lines[-1].startswith("/load "))
 
 
 def snapshot_of(chat: Context, before: Snapshot | None = None) -> Snapshot:

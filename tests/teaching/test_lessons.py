@@ -176,6 +176,13 @@ def test_a_tie_may_be_answered_with_the_tied_classes_but_not_with_others(chat):
     assert say(chat, "gasoline and diesel").text.startswith("Right.")
 
 
+@pytest.mark.parametrize(("name", "english"), [("nearest", "lemon"), ("columns", "setosa")])
+def test_a_lessons_own_tables_show_in_the_students_language(name, english):
+    session = Session(language="zh")
+    responses = [say(session, f"/lesson {name}"), *(response for _p, response in play(session))]
+    assert english not in " ".join(map(flat, responses))
+
+
 def skip_to_the_last_task(session, name):
     say(session, f"/lesson {name}")
     while player_of(session).number < len(LESSONS[name].steps):

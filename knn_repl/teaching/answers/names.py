@@ -13,7 +13,6 @@ from knn_repl.teaching.answers.arithmetic import LONGEST, calculate
 from knn_repl.wording import format_number, format_votes, listing
 
 TIE = Term("tie")
-AND = Term("and")
 
 
 @dataclass(frozen=True)
@@ -23,12 +22,11 @@ class Word(Answer):
     words: Sequence[str]
     tied: Collection[str] = ()
 
-    def read(self, text: str) -> str | frozenset[str]:
-        """`Likely a hybrid.` is read too, since that is how the app gives a verdict."""
-        bare = re.sub(r"(?i)^(likely |an? |row |\()+|[.!。)]$", "", text.strip())
-        if word := _named(text, self.words) or _named(bare, self.words):
+    def parse(self, text: str) -> str | frozenset[str]:
+        """One word, or the set of several classes."""
+        if word := _named(text, self.words) or _named(text.strip("( )"), self.words):
             return word
-        parts = re.split(rf" and | {re.escape(str(AND))} |[,、]", bare[:LONGEST])
+        parts = re.split("[,、]", text[:LONGEST])
         several = frozenset(_named(part, self.words) or TIE for part in parts if part.strip())
         if TIE in self.words and len(several) > 1 and TIE not in several:
             return several
@@ -62,10 +60,9 @@ class Rows(Answer):
 
     names: Sequence[str]
 
-    def read(self, text: str) -> frozenset[str]:
+    def parse(self, text: str) -> frozenset[str]:
         """`A, C and D`; names of one letter need no spaces: `acd`."""
-        parts = re.split(r"[\s,;&、]+", text[:LONGEST].strip().rstrip("."))
-        parts = [part for part in parts if part and not _named(part, [AND])]
+        parts = re.findall(r"[^\s,;&、]+", text[:LONGEST])
         if len(parts) == 1 and not _named(parts[0], self.names):
             parts = list(parts[0])
         given = [name for part in parts if (name := _named(part, self.names))]
@@ -86,6 +83,10 @@ class Rows(Answer):
             return Word(None, self.names).how
         return [_("Give the name of each row that you choose, in any order.")]
 
+    @property
+    def vocabulary(self) -> Sequence[str]:
+        return self.names
+
 
 @dataclass(frozen=True)
 class Votes(Answer):
@@ -93,7 +94,7 @@ class Votes(Answer):
 
     classes: Sequence[str]
 
-    def read(self, text: str) -> dict[str, float]:
+    def parse(self, text: str) -> dict[str, float]:
         """`a 3, b 2`, `3 a 2 b`, `a=3 b=2` or the dictionary itself. A share may be `2/3`."""
         spellings = sorted({*self.classes, *map(str, self.classes)}, key=len, reverse=True)
         name = "(?P<name>{})".format("|".join(map(re.escape, spellings)))
@@ -101,7 +102,7 @@ class Votes(Answer):
         gap, marks = ("+", ".") if re.search(r"\d", "".join(spellings)) else ("*", ".,")
         count, text = rf"(?P<n>(?:\d+[{marks}]|\.)?\d+(?:/[1-9]\d*)?)", text[:500]
         for pair in (rf"""(?i)['"]?{name}['"]?[\s:=]{gap}{count}""", rf"(?i){count}\s{gap}{name}"):
-            rest = re.sub(rf"[\s,;{{}}、]|and|{re.escape(str(AND))}", "", re.sub(pair, "", text))
+            rest = re.sub(r"[\s,;{}、]", "", re.sub(pair, "", text))
             if (found := list(re.finditer(pair, text))) and not rest:
                 return {
                     _named(match["name"], self.classes) or match["name"]: calculate(match["n"]) or 0
@@ -141,7 +142,7 @@ class Option(Answer):
 
     texts: Sequence[str]
 
-    def read(self, text: str) -> int:
+    def parse(self, text: str) -> int:
         """The option's number, its text, or its first word where that is such as `Yes, ...`."""
         texts = [fold(str(option)) for option in self.texts]
         starts = [re.split(r"[:,] |[:,](?=[^\x00-\x7f])", option)[0] for option in texts]

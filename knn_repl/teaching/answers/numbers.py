@@ -22,13 +22,13 @@ class Calculated(Answer):
     def portable(self, text: str) -> str:
         """The calculation is kept as it was typed."""
         self.read(text)
-        return _in_digits(text)
+        return _in_digits(self.without_fillers(text))
 
 
 class Number(Calculated):
     """An int must be exact. A float may be off by 1%, or be rounded to two digits."""
 
-    def read(self, text: str) -> float:
+    def parse(self, text: str) -> float:
         """Beside an answer of at most 1, 40% means 0.4."""
         if (given := _number_in(text)) is None:
             raise Refusal(_("Answer with a number, or type /hint or /skip."))
@@ -61,7 +61,7 @@ class Number(Calculated):
 class Percentage(Calculated):
     """A share from 0 to 1, which may be off by half a percentage point."""
 
-    def read(self, text: str) -> float:
+    def parse(self, text: str) -> float:
         """95, 95%, 0.95 and 19/20 all mean the same."""
         if (given := _number_in(text)) is None:
             raise Refusal(_("Answer with a number, such as 80%, or type /hint or /skip."))
