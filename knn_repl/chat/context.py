@@ -59,6 +59,7 @@ class Context(ABC):
         self.suggestion = "/help"  # what `next` does when no question is open
         self.seed = 0  # of scripted practice, which needs no dataset
         self.skills: dict[str, Record] = {}  # how practice has gone in this conversation
+        self.shows_menu = True  # of datasets; not after an activity, whose last words it would bury
         self.verdicts = 0
         self.finished = False
 
@@ -98,6 +99,7 @@ class Context(ABC):
     def end_activity(self) -> list[Reply]:
         """Stop any lesson, practice or homework."""
         activity, self.activity = self.activity, None
+        self.shows_menu &= activity is None
         return [*(activity.stop(self) if activity else []), *self.drop_query()]
 
     @property

@@ -27,7 +27,8 @@ class Conversation(Context):
         if dialogue := self.loading or self.activity:
             return dialogue.question
         if not self.loaded:
-            return dataset_question()
+            question = dataset_question()
+            return question if self.shows_menu else question._replace(hint=())
         from knn_repl.chat.asking.dialogue import next_question
 
         return next_question(self)

@@ -3,6 +3,8 @@
 This is tried only on a line that was refused as an answer, so a valid answer always comes first.
 """
 
+import re
+
 from knn_repl.chat.commands import command_named
 from knn_repl.chat.context import Context
 from knn_repl.language import Term, in_every_language
@@ -39,10 +41,10 @@ def as_typed(chat: Context, line: str) -> str | None:
         return _way_forward(chat, unsure=says(text, UNSURE))
     if says(text, STOP):
         return "/lesson stop" if chat.activity else "/new"
-    said = text.rstrip("0123456789")  # as in `lesson 1`
+    said, number = re.sub(r"\s*\d+\s*", "", text), "".join(re.findall(r"\d+", text)[:1])  # lesson 1
     for command, phrases in COMMAND_WORDS.items():
         if says(said, phrases):
-            return f"{command} {text.removeprefix(said)}"
+            return f"{command} {number}"
     name, *words = text.split() or [""]
     found = command_named(name) if name.isalpha() else None
     fits = found and (found.most_words is None or len(words) <= found.most_words)

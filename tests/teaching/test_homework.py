@@ -333,3 +333,10 @@ def test_a_gradebook_can_be_written_before_anybody_has_handed_in():
     assign(write("id\nann\n", "roster.csv"))
     assert marks("out/homework.json out to=marks.csv")["unnamed"] == 1
     assert stored("marks.csv").strip().endswith("student,q1,q2,q3,q4,q5,total,status")
+
+
+def test_the_last_line_of_a_finished_homework_names_the_file(chat):
+    write('format = 1\ntitle = "One"\n[[question]]\nskill = "distance"\n', "one.toml")
+    say(chat, "/assign one.toml students=1 to=one", "/homework one/homework.json student=1", "5")
+    assert say(chat, "").text.endswith("Hand in answers-1.json.")
+    assert chat.hint() == []

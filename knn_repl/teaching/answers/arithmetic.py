@@ -5,11 +5,14 @@ import re
 from collections import deque
 
 from knn_repl.datasets.reading.numbers import parse_number
+from knn_repl.language import Term, in_every_language
 
 LONGEST = 200  # characters, which also limits how deep brackets can go
 NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+# Translators: what a student may type before a number for its square root.
+ROOT = Term("sqrt|root")
 SPELLINGS = {
-    "sqrt": "√", "root": "√", "**": "^", "²": "^2", "×": "*", "·": "*", "x": "*", "÷": "/",
+    "**": "^", "²": "^2", "×": "*", "·": "*", "x": "*", "÷": "/",
     "−": "-", "–": "-", " out of ": "/", " of ": "/",
 }  # fmt: skip
 Tokens = deque[str]
@@ -20,7 +23,8 @@ def calculate(text: str) -> float | None:
     if len(text) > LONGEST:
         return None
     plain = text.lower()
-    for spelling, sign in SPELLINGS.items():
+    roots = sorted(in_every_language(ROOT), key=len, reverse=True)
+    for spelling, sign in [*((root, "√") for root in roots), *SPELLINGS.items()]:
         plain = plain.replace(spelling, sign)
     tokens = deque([*re.findall(rf"{NUMBER}|\S", plain), ""])
     try:
