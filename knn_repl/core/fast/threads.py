@@ -38,7 +38,7 @@ def run(
         return running.popleft().result()
 
     try:
-        with _blas().limit(limits=1):  # its own threads would fight ours
+        with plain_blas():  # its own threads would fight ours
             for job in jobs:
                 running.append(pool.submit(list, takewhile(lambda _: not stopped.is_set(), job)))
                 while running and (len(running) > ahead * CORES or running[0].done()):
@@ -62,6 +62,11 @@ def for_each(work: Callable[[slice], None], parts: list[slice]) -> None:
     """Do the work for every part, in threads if there are enough parts."""
     shares = (parts[start::CORES] for start in range(CORES))
     deque(run((map(work, share) for share in shares), len(parts) >= 8), maxlen=0)
+
+
+def plain_blas() -> Any:
+    """A context in which numpy's matrix products start no threads of their own."""
+    return _blas().limit(limits=1)
 
 
 @cache
