@@ -108,6 +108,12 @@ def test_many_classes_and_many_ks_are_counted_in_pieces(monkeypatch):
         assert model.winners_by_k(queries[0], range(1, 60)).tolist() == winners
 
 
+@pytest.mark.parametrize("sizes", [[1e20, 1, 1e-9], [1e-20] * 3])
+def test_copies_are_found_whatever_the_sizes_of_the_features(sizes):
+    rows = np.random.default_rng(0).integers(2, size=(200, 3)) * sizes
+    assert len(Classifier(rows, np.arange(200) % 3).search.rows) == 8
+
+
 def test_threads_keep_the_order_of_their_jobs(monkeypatch):
     monkeypatch.setattr(threads, "CORES", 3)
     jobs = (iter(range(start, start + 10)) for start in range(0, 200, 10))
