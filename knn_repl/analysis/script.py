@@ -9,6 +9,8 @@ import numpy as np
 from knn_repl.analysis.model import AnyModel
 from knn_repl.analysis.query import Query, own_row, training_rows
 from knn_repl.analysis.script_data import comment, listed, reading
+from knn_repl.analysis.script_testing import testing
+from knn_repl.analysis.splitting import Split
 from knn_repl.core import Model
 from knn_repl.core.arrays import Floats, Ints
 from knn_repl.datasets.dataset import Dataset, Feature
@@ -26,7 +28,9 @@ IMPORTS = {
     "scipy.special": ["expit"],
     "sklearn.compose": ["make_column_transformer"],
     "sklearn.impute": ["SimpleImputer"],
-    "sklearn.model_selection": ["KFold", "LeaveOneOut", "cross_val_predict", "cross_val_score"],
+    "sklearn.model_selection": [
+        "LeaveOneOut", "PredefinedSplit", "cross_val_predict", "train_test_split"
+    ],
     "sklearn.neighbors": ["KNeighborsClassifier", "KNeighborsRegressor"],
     "sklearn.pipeline": ["make_pipeline"],
     "sklearn.preprocessing": [
@@ -46,20 +50,20 @@ INVERSE_SQUARE = [
 
 
 def script(
-    dataset: Dataset, model: AnyModel, k: int, query: Query | None = None, with_rows: bool = False
+    dataset: Dataset, model: AnyModel, k: int, job: Query | Split, with_rows: bool = False
 ) -> str:
-    """Read the data, prepare the features, and answer the query or else cross-validate.
+    """Read the data, prepare the features, and answer a query or test on a split.
 
     With `with_rows`, a built-in dataset's rows stand in the script, so it needs no other file.
     """
+    query = job if isinstance(job, Query) else None
     model = training_rows(dataset, model, query)[0]
     used = _features_that_count(dataset, model, query)
-    splits, k = ("", k) if query else _splits(dataset, k)
     parts = [
         reading(dataset, with_rows),
         _preparing(dataset, model, used, query),
         _modelling(dataset, model, used, k),
-        _answering(dataset, query) if query else _testing(dataset, splits),
+        _answering(dataset, job) if isinstance(job, Query) else testing(job),
     ]
     body = "\n\n".join("\n".join(lines) for lines in parts)
     return "\n".join([*_imports(body), "", body, ""])
@@ -177,31 +181,6 @@ def _far_from_zero(rows: Floats) -> bool:
     """Whether scikit-learn's plain scan, which squares before it subtracts, would lose the gaps."""
     low, middle, high = np.quantile(rows, [0.25, 0.5, 0.75], axis=0)
     return bool(np.abs(middle).max() > 1e4 * (high - low).max() > 0)
-
-
-def _splits(dataset: Dataset, k: int) -> tuple[str, int]:
-    """Up to ten folds. A table too small for that has each row left out in turn."""
-    rows, counts = len(dataset.rows), list(dataset.class_counts().values())
-    folds = max(2, min([10, *counts]))
-    if rows < 2:
-        raise Refusal(_("One row cannot be tested. Type a query first, and then /code."))
-    if rows - math.ceil(rows / folds) < k or max(counts, default=rows) < folds:
-        return "LeaveOneOut()", min(k, rows - 1)
-    return (str(folds) if counts else "KFold(10, shuffle=True, random_state=0)"), k
-
-
-def _testing(dataset: Dataset, splits: str) -> list[str]:
-    if dataset.is_regression:
-        return [
-            f"splits = {splits}",
-            "estimates = cross_val_predict(model, data[features], data[label], cv=splits)",
-            "errors = estimates - data[label]",
-            "print(f'MAE: {errors.abs().mean():.6g}, RMSE: {(errors ** 2).mean() ** 0.5:.6g}')",
-        ]
-    return [
-        f"scores = cross_val_score(model, data[features], data[label], cv={splits})",
-        "print(f'Accuracy: {scores.mean():.1%}')",
-    ]
 
 
 def _answering(dataset: Dataset, query: Query) -> list[str]:

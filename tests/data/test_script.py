@@ -131,3 +131,22 @@ def test_without_a_query_it_cross_validates(capsys, answer, rows):
     printed = capsys.readouterr().out
     assert printed.startswith("Accuracy: " if "kind" in answer else "MAE: ")
     assert "nan" not in printed
+
+
+@pytest.mark.parametrize("answer", ["label=kind", "target=size"])
+@pytest.mark.parametrize(
+    "method", ["", "cv 4 k=3", "holdout 30%", "shuffle 25%", "first 7", "last 7", "loo", "train"]
+)
+def test_it_repeats_the_last_test_with_the_same_score(capsys, answer, method):
+    random = np.random.default_rng(2)
+    rows = [
+        f"{x:.5f},{y:.5f},{'pq'[int(z > 0.3)]},{z:.5f}\n" for x, y, z in random.normal(size=(41, 3))
+    ]
+    chat = loaded("x,y,kind,size\n" + "".join(rows), f"{answer} features=x,y")
+    report = say(chat, "/set seed 5", f"/evaluate {method}").data
+    run(chat)
+    if errors := report.get("regression"):
+        expected = f"MAE: {errors['mae']:.6g}, RMSE: {errors['rmse']:.6g}\n"
+    else:
+        expected = f"Accuracy: {report['evaluation']['accuracy']:.1%}\n"
+    assert capsys.readouterr().out == expected
