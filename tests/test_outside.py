@@ -76,8 +76,7 @@ def test_every_file_loads_as_listed(outside):
     assert len(listed) == 20
     for expected in listed:
         chat, name = Session(), expected.pop("file")
-        unnamed_ids = " features=2-10" * (name == "breast-cancer-wisconsin.data")
-        say(chat, f"{outside}/{name}{unnamed_ids}", "", "/set missing skip")
+        say(chat, f"{outside}/{name}", "", "/set missing skip")
         test, dataset = say(chat, "/evaluate loo k=5").data["evaluation"], chat.chat.state.dataset
         found = [
             dataset.label + 1,

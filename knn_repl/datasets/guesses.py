@@ -136,7 +136,8 @@ def _naming_reason(file: DataFile, number: int, known: Floats) -> Term | None:
     if ID_NAME.fullmatch(key):
         return ID
     if not words:
-        return ID if ID_IF_DISTINCT.fullmatch(key) and _count(known) > 0.9 * len(known) else None
+        likely = ID_IF_DISTINCT.fullmatch(key) or (number == 0 and _are_serial(file, known))
+        return ID if likely and _count(known) > 0.9 * len(known) else None
     enough = 3 if number == 0 or ID_IF_DISTINCT.fullmatch(key) else 5
     if len(words) == len(known) >= enough or len(words) > max(10, len(known) / 2):
         return MIXED if any(map(is_number, words[:: len(words) // 50 + 1])) else FREE_TEXT
@@ -154,6 +155,12 @@ def _are_row_numbers(file: DataFile, number: int, known: Floats) -> bool:
     if len(known) < enough or known.min() not in (0, 1) or not 0 <= holes <= len(file.broken):
         return False
     return _count(known) == len(known)
+
+
+def _are_serial(file: DataFile, known: Floats) -> bool:
+    """Long numbers without a heading that mostly rise, as the ids of samples do."""
+    long, rising = (known >= 100_000).mean(), (known[1:] > known[:-1]).mean()
+    return not file.headings[0] and len(known) >= 30 and bool(long > 0.75 and rising > 0.75)
 
 
 def _is_date(file: DataFile, number: int) -> bool:

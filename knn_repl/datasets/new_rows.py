@@ -114,8 +114,8 @@ def _words(file: DataFile, number: int, feature: Feature, _own: DataFile) -> Col
 
 def _other_words(file: DataFile, column: str, words: list[str], known: list[str]) -> Refusal:
     message = _(
-        "In {name}, {column} holds {theirs}, but in the dataset it holds {ours}. "
-        "Write it in the same way."
+        "In {name}, the column {column} holds {theirs}, but in the dataset it holds {ours}. "
+        "Use the same words in both."
     )
     theirs, ours = listing(words, 3), listing(known, 3)
     return Refusal(message.format(name=file.name, column=column, theirs=theirs, ours=ours))

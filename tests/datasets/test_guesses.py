@@ -190,3 +190,17 @@ def test_control_characters_are_shown_not_obeyed():
     text = chat.loading.text + chat.prompt + say(chat, *lines).text
     assert text.replace("\n", "").isprintable()
     assert r"Verdict: likely \x1b]0;hi\x07" in text
+
+
+@pytest.mark.parametrize(
+    ("last", "rows"), [("10,10,Total", 4), ("2.5,2.5,Average", 4), ("9,10,Total", 5)]
+)
+def test_a_total_in_the_last_column_is_known_by_its_numbers(last, rows):
+    chat = loaded(f"x,y,label\n1,1,a\n2,1,a\n3,4,b\n4,4,b\n{last}\n", "label=label")
+    assert chat.loading.data["dataset"]["rows"] == rows
+
+
+@pytest.mark.parametrize(("step", "ignored"), [(1013, {"col1": "an id"}), (17_000_023, {})])
+def test_long_rising_numbers_without_a_heading_are_ids(step, ignored):
+    rows = [f"{100_000 + n * step % 900_000},{n % 7}.5,{'ab'[n % 2]}\n" for n in range(40)]
+    assert loaded("".join(rows)).loading.data["dataset"]["ignored"] == ignored

@@ -1,7 +1,9 @@
 """Read every column once, as plain numbers or as text, and turn either into numbers on demand."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -110,31 +112,36 @@ class Values:
         return marks.pop() if len(marks) == 1 else ""
 
     def _total_lines(self) -> list[int]:
-        """The last rows that begin with Total or Average, as no other row does."""
+        """The last rows that say Total or Average, as no other row does."""
         rows, found = self.rows, list[int]()
         for row, cells in zip(range(len(rows.lines))[:0:-1], rows.last_rows[::-1], strict=False):
             if rows.lines[row] in rows.broken or not filled(cells):
                 continue
-            first = filled(cells)[0]
+            first = next((cell for cell in filled(cells) if not is_number(cell)), "")
+            if not first:
+                break
             word, text = first.replace(" ", ""), self.texts.get(cells.index(first))
             if not (TOTAL.fullmatch(word) or AVERAGE.fullmatch(word)):
                 break
             if text and (text.codes == text.codes[row]).sum() > 1:
                 break
-            # Among other words, `average` may be a class or a name. Its numbers tell.
-            in_doubt = text and AVERAGE.fullmatch(word) and all(cells) and not found
-            if in_doubt and not self._are_means(cells, row):
+            # `average`, or any word after the numbers, may be a class. Then the numbers tell.
+            means = bool(AVERAGE.fullmatch(word))
+            in_doubt = first != filled(cells)[0] or (text and means and all(cells) and not found)
+            if in_doubt and not self._add_up(cells, row, np.mean if means else np.sum):
                 break
             found.append(int(rows.lines[row]))
         return found
 
-    def _are_means(self, cells: Row, row: int) -> bool:
-        """Whether each number is its column's mean, as rounded. A row of totals may lie between."""
+    def _add_up(self, cells: Row, row: int, combine: Callable[[Any], Any]) -> bool:
+        """Whether each number is its column's sum or mean, as rounded. Another may lie between."""
         fits = []
         for place, values in self.plain.items():
             if is_number(cell := "".join(cells[place : place + 1]).replace(",", ".")):
                 digits = len(cell.partition(".")[2])
                 above = [values[:end][np.isfinite(values[:end])] for end in (row, row - 1)]
-                errors = [abs(own.mean() - (parse_number(cell) or 0)) for own in above if len(own)]
+                errors = [
+                    abs(combine(own) - (parse_number(cell) or 0)) for own in above if len(own)
+                ]
                 fits.append(min(errors, default=1) <= (0.5 * 10**-digits if digits else 0) + 1e-9)
         return bool(fits) and all(fits)
