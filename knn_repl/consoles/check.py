@@ -44,7 +44,10 @@ def check_file(path: Path, update: bool = False, folder: Path | None = None) -> 
     try:
         with reading_only(folder, DATA) if folder else nullcontext():
             data = read_bytes(permitted(path), MOST_BYTES)
-            if path.suffix.lower() == ".toml" and not data.startswith(HEADER.encode()):
+            has_steps = not path.suffix and re.search(rb"(?m)^\[\[step\]\]", data)
+            if (path.suffix.lower() == ".toml" or has_steps) and not data.startswith(
+                HEADER.encode()
+            ):
                 return _check_lesson(path)
             text = decode(path.name, data).text.replace("\r\n", "\n")
             return _check_text(path, text, update, [path.parent, *filter(None, [folder])])

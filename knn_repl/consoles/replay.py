@@ -69,7 +69,7 @@ class Replay:
                 section.append((number, line))
                 continue
             self._compare(section, actual, error)
-            self._check_prompt(number, line, typed)
+            self._check_prompt(number, line, typed, error)
             (actual, error), section = self._type(typed), []
         self._compare(section, actual, error)
 
@@ -81,13 +81,15 @@ class Replay:
         found = None if line.rstrip() in actual else PROMPT.fullmatch(line)
         return None if found is None else found["typed"] or ""
 
-    def _check_prompt(self, number: int, line: str, typed: str) -> None:
-        """A default in brackets may be left out, like any line."""
+    def _check_prompt(self, number: int, line: str, typed: str, error: str) -> None:
+        """A default in brackets may be left out, like any line. `error` is the last refusal."""
         written, prompt = line.removesuffix(typed).rstrip(), self.session.prompt.rstrip()
         if self.session.chat.finished:
             self.failures.append(Failure(number, line, Term("(the conversation has ended)")))
         elif written not in (prompt, re.sub(r" \[.*\]>$", ">", prompt)):
-            self.failures.append(Failure(number, written, prompt))
+            self.failures.append(
+                Failure(number, written, f"{prompt} ({error})" if error else prompt)
+            )
             line = f"{prompt} {typed}".rstrip(" ")
         self.updated.append(line)
 

@@ -1,5 +1,6 @@
 """What comes back for a typed line, as text, data, HTML or a DataFrame."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -13,6 +14,7 @@ from knn_repl.views.lines import plain
 from knn_repl.views.text import text_lines
 
 Shown = TypeVar("Shown")
+NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?(e[-+]?[0-9]+)?")
 
 
 @contextmanager
@@ -24,6 +26,14 @@ def speaking(language: str) -> Iterator[None]:
         yield
     finally:
         use_language(before)
+
+
+def _as_numbers(column: Any) -> Any:
+    """/predict gives cells as they were written. Numbers become numbers again, but 007 stays."""
+    cells = [cell for cell in column if cell != ""]
+    if cells and all(isinstance(cell, str) and NUMBER.fullmatch(cell) for cell in cells):
+        return import_module("pandas").to_numeric(column)
+    return column
 
 
 class Response:
@@ -67,7 +77,8 @@ class Response:
         if (table := chosen[-1]).hidden:
             raise ValueError(f"{table.hidden} rows were left out; ask again with {table.more}")
         rows = [list(map(own_text, row)) for row in table.rows]
-        return import_module("pandas").DataFrame(rows, columns=list(map(own_text, table.headers)))
+        frame = import_module("pandas").DataFrame(rows, columns=list(map(own_text, table.headers)))
+        return frame.apply(_as_numbers)
 
     def _shown(self, view: Callable[[Reply, int], Shown]) -> list[Shown]:
         shown = []

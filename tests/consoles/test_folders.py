@@ -184,3 +184,13 @@ def test_a_pattern_is_expanded_without_a_shell(checked):
         write(GOOD, name)
     assert "2 passed" in checked("*.txt")[1]
     assert checked("*.nothing")[0] == 1
+
+
+def test_a_lesson_without_an_ending_is_played_as_a_lesson():
+    write('title = "T"\ndata = "cars"\n[[step]]\ntext = "Hello."\n', "nearest")
+    assert "every step plays" in launch("--check", ".")[1]
+
+
+def test_a_wrong_prompt_names_the_refusal_that_caused_it():
+    write("dataset> /load gone.csv\nx> 1\n", "t.txt")
+    assert "There is no file gone.csv" in launch("--check", "t.txt")[1]

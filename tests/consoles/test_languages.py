@@ -30,7 +30,7 @@ class Marked(gettext.NullTranslations):
 @pytest.fixture(autouse=True)
 def _catalogue(monkeypatch):
     catalogues = {"en": gettext.NullTranslations(), "xx": Marked()}
-    monkeypatch.setattr(language, "catalogue", catalogues.get)
+    monkeypatch.setattr(language, "catalogue", lambda code: catalogues.get(code, catalogues["en"]))
     for module in (command_line, recorded):
         monkeypatch.setattr(module, "languages", lambda: list(catalogues))
     yield

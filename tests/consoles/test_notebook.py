@@ -11,7 +11,7 @@ from nbclient import NotebookClient
 from traitlets.config import Config
 
 from knn_repl.consoles import notebook
-from tests.helpers import ROOT, loaded, say
+from tests.helpers import ROOT, loaded, say, write
 
 
 @pytest.fixture
@@ -109,3 +109,10 @@ def test_the_example_runs_on_a_real_kernel(monkeypatch, tmp_path):
     assert page.img["src"].startswith("data:image/png;base64,iVBOR")
     assert "prediction" in page.select("table.dataframe")[-1].text
     assert not page.select('span[style="color:#d9363e"]'), "a line was refused"
+
+
+def test_predictions_come_back_with_their_numbers_as_numbers(cars):
+    write("id,hp,city_mpg\n007,150,27.5\n008,300,\n", "new.csv")
+    frame = cars.send("/predict new.csv").frame()
+    assert (list(frame["id"]), list(frame["hp"])) == (["007", "008"], [150, 300])
+    assert (frame["city_mpg"][0], frame["city_mpg"].isna()[1]) == (27.5, True)
