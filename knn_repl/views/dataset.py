@@ -32,7 +32,8 @@ def show(summary: DatasetSummary, width: int) -> Lines:
         _source(summary),
         *(_targets(summary, summary.target) if summary.target else [_classes(summary)]),
         _features(summary),
-        summary.names and _("The rows are named by {column}.").format(column=summary.names),
+        summary.names
+        and _("The rows are named by {column}.").format(column=str(summary.names).rstrip(".")),
         _other_columns(summary),
         _filled(summary),
         *(_left_out(summary, reason) for reason in summary.left_out),

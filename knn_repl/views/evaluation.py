@@ -61,7 +61,7 @@ def _figures(test: Evaluation) -> dict[str, str]:
     if not math.isclose(test.baseline, its_rows / test.total):
         baseline = _("Baseline {share:.1%}: guess any of the equally common classes.")
     balanced = _("Balanced accuracy {share:.1%}: the mean of the classes' recall.")
-    ties = _("A tie of two counts as half right.") if test.tied else ""
+    ties = _("A tie of m classes earns 1/m.") if test.tied else ""
     return {
         "accuracy": sentences(accuracy.format(share=test.accuracy, low=low, high=high), ties),
         "error": error.format(share=1 - test.accuracy, low=1 - high, high=1 - low),

@@ -16,7 +16,7 @@ class Marked(gettext.NullTranslations):
 @pytest.fixture(autouse=True)
 def _catalogue(monkeypatch):
     catalogues = {"en": gettext.NullTranslations(), "xx": Marked()}
-    monkeypatch.setattr(language, "catalogue", catalogues.get)
+    monkeypatch.setattr(language, "catalogue", lambda code: catalogues.get(code, catalogues["en"]))
     monkeypatch.setattr("knn_repl.chat.commands.settings.languages", lambda: list(catalogues))
     yield
     language.use_language("en")

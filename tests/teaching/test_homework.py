@@ -305,7 +305,7 @@ class Korean(gettext.NullTranslations):
 
 def test_one_homework_shows_and_marks_alike_in_another_language(chat, monkeypatch):
     catalogues = {"en": gettext.NullTranslations(), "xx": Korean()}
-    monkeypatch.setattr(language, "catalogue", catalogues.get)
+    monkeypatch.setattr(language, "catalogue", lambda code: catalogues.get(code, catalogues["en"]))
     monkeypatch.setattr(language, "_language", "en")
     keys = assign("1", EVERY_KIND)
     chat.chat.language = "xx"

@@ -35,7 +35,8 @@ def take_answer(chat: Context, line: str) -> Replies:
     if query := chat.state.waiting:
         most = largest_k(chat.state.dataset, query)
         typed = line.strip().removeprefix("k=") or str(_default_k(chat.state, most))
-        yield from answer_query(chat, query, whole_number(typed, "k", 1, most))
+        way_out = _("/new starts another query.") if " " in typed else ""
+        yield from answer_query(chat, query, whole_number(typed, "k", 1, most, way_out))
     else:
         yield from _take_values(chat, line)
 
