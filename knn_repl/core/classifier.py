@@ -16,6 +16,7 @@ from knn_repl.core.fast.lookalikes import distinct
 from knn_repl.core.fast.search import Batch
 from knn_repl.core.fast.tally import Count, count_votes
 from knn_repl.core.model import Model
+from knn_repl.core.ranking import Ranked
 from knn_repl.core.rules import DEFAULT_RULES, Rules, by_name
 
 
@@ -154,9 +155,11 @@ class Classifier(Model):
         table = checks.queries(queries, self.names)
         votes, winners = np.zeros((len(table), len(self.classes))), np.empty(len(table), int)
         rows, distances = np.empty((len(table), k), int), np.empty((len(table), k))
-        for which, (count, ranked) in answers(
-            self, table, k, lambda m, b: (m._one_k(b, k), b.one_by_one(k).ranked), no_progress
-        ):
+
+        def work(model: Self, batch: Batch) -> tuple[Count, Ranked]:
+            return model._one_k(batch, k), batch.one_by_one(k).ranked
+
+        for which, (count, ranked) in answers(self, table, k, work, no_progress, measure=True):
             np.add.at(votes, (which, count.classes), count.votes[:, 0])
             winners[which], rows[which] = count.winners()[0], ranked.rows.reshape(-1, k)
             distances[which] = ranked.distances.reshape(-1, k)

@@ -55,18 +55,25 @@ def on_new_rows(queries: Floats, truth: Truth) -> Plan:
 
 
 def _carry_out(
-    model: Kind, plan: Plan, ks: range, work: Work[Kind, Result], progress: Progress
+    model: Kind,
+    plan: Plan,
+    ks: range,
+    work: Work[Kind, Result],
+    progress: Progress,
+    votings: Sequence[str] = (),
 ) -> Job[Result]:
     """Train each model that the plan needs, and do the work for each batch of its test rows."""
+    measure = any(voting != "uniform" for voting in votings)
 
     def rounds() -> Iterator[Job[Result]]:
         for split in plan.splits:
             trained = model.changed(keep=others(split, len(model.rows)))
             queries = trained.fill(pick(model.given, split))
-            yield from jobs(trained, queries, plan.tested.searchsorted(split), ks, work)
+            yield from jobs(trained, queries, plan.tested.searchsorted(split), ks, work, measure)
         if not plan.splits:
             queries = model.rows if plan.queries is None else model.fill(plan.queries)
-            yield from jobs(model, None if plan.kind == "loo" else queries, plan.tested, ks, work)
+            asked = None if plan.kind == "loo" else queries
+            yield from jobs(model, asked, plan.tested, ks, work, measure)
 
     return run(rounds(), model, len(plan.tested), ks[-1], progress, len(plan.splits) or 1)
 
@@ -162,7 +169,7 @@ def accuracies_by_voting(
         return [[(count.ks, count.outcomes(truth)) for count in each] for each in counts]
 
     totals: list[dict[int, Ints]] = [defaultdict(lambda: np.zeros(len(ks), int)) for _ in votings]
-    for _, found in _carry_out(model, plan, ks, score, progress):
+    for _, found in _carry_out(model, plan, ks, score, progress, votings):
         for total, parts in zip(totals, found, strict=True):
             for part, outcomes in parts:
                 for outcome, queries in outcomes.items():
@@ -285,7 +292,7 @@ def errors_by_voting(
         return np.stack([misses.sum(axis=-1), (misses**2).sum(axis=-1)], axis=1)
 
     sums, results = np.zeros((len(votings), 2, len(ks))), []
-    for _, part in _carry_out(model, plan, ks, miss, progress):
+    for _, part in _carry_out(model, plan, ks, miss, progress, votings):
         sums += part
     for absolute, squared in sums:
         rmse = np.sqrt(squared / len(plan.truth))

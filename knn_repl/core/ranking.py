@@ -63,6 +63,13 @@ def rank(
     return _settled(space, queries, ranked, apart, maybe_zero, k)
 
 
+def in_given_order(query: Ints, rows: Ints, copies: Ints, k: int) -> Ranked:
+    """The same for pairs that are known to be in order and apart. Places stand in for distances."""
+    first, last = _places(query, np.ones(len(query), bool), copies)
+    ranked = Ranked(query, rows, copies, first.astype(float), np.zeros(len(rows)), first, last)
+    return ranked.take(first <= k) if first.max() > k else ranked
+
+
 def _places(query: Ints, apart: Flags, copies: Ints) -> tuple[Ints, Ints]:
     """The first and last place of each row, where `apart` marks the start of each distance."""
     last = copies.cumsum()

@@ -14,8 +14,9 @@ def force(kind, set_value):
     set_value(index, "MOST_PAIRS", 1000)
     set_value(leaving_out, "ROWS_FOR_ROUNDS", 0 if kind == "scan" else 1000)
     set_value(tree, "LEAF", 4)
-    for name, value in {"HEIGHT": 8, "FIRST": 50, "TILE": 500, "CELL": 4}.items():
+    for name, value in {"HEIGHT": 8, "TILE": 500, "CELL": 4}.items():
         set_value(products, name, value)
+    set_value(products, "group_size", lambda rows, _, k: min(rows // k, 3 if k % 3 else 1))
     set_value(products, "single_rows_pay", lambda *_: True)
     set_value(gaps, "RUN", 5)
     for module in (products, gaps):

@@ -1,6 +1,7 @@
 """Every index, forced onto awkward data, must find what measuring every row finds."""
 
 import threading
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -36,6 +37,10 @@ def sample(shape, features, seed=0):
 
 def assert_many_equal_single(model, queries, k):
     many = model.classify_many(queries, k)
+    for batch in chain(*model.search.jobs(queries, np.arange(len(queries)), k, measure=False)):
+        unmeasured = batch.one_by_one(k).ranked.rows.reshape(-1, k)
+        assert unmeasured.tolist() == many.neighbours[batch.which].tolist()
+    assert model.predict(queries, k).tolist() == many.winners.tolist()
     for number, query in enumerate(queries):
         one = model.classify(query, k)
         assert many.neighbours[number].tolist() == one.neighbours[:k].tolist()

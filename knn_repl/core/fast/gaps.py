@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knn_repl.core.arrays import Floats, slices
-from knn_repl.core.fast.index import Index, Pairs, check_size, few_under, kth_in_rows
+from knn_repl.core.fast.index import Candidates, Index, Pairs, check_size, few_under, kth_in_rows
 from knn_repl.core.fast.points import Points, Widen
 from knn_repl.core.fast.products import ENOUGH_VARIANCE, principal_axes, sketch_may_pay
 from knn_repl.core.fast.tree import similar_first
@@ -68,7 +68,7 @@ class Gaps(Index):
         steps = self._summed(points) / self.step
         return np.rint(steps.clip(-STEPS, STEPS, out=steps), out=steps).astype(np.int16)
 
-    def candidates(self, asked: Floats, k: int, widen: Widen) -> Pairs:
+    def candidates(self, asked: Floats, k: int, widen: Widen) -> Candidates:
         bounds = self._bounds(asked)
         # Rows with good bounds are probably near, so their full scores give a tight limit.
         good = kth_in_rows(bounds, min(len(self.table), k if self.sums is None else 4 * k))
@@ -80,7 +80,7 @@ class Gaps(Index):
             limits += 1e-5 * np.abs(asked[:, : self.points.plain]).sum(axis=1) / self.step
         if (limits > good).any():
             pairs = Pairs.joined([pairs, self._in_full(asked, bounds, limits, good)])
-        return pairs.within(self.limit(pairs.kth(k), widen))
+        return pairs.best(k, lambda kth: self.limit(kth, widen))
 
     def _bounds(self, asked: Floats) -> NDArray[Any]:
         """A score in steps for every query and row."""

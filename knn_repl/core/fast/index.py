@@ -1,16 +1,26 @@
 """What every index does: propose, for each query, all the rows that may be among its k nearest."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from knn_repl.core.arrays import Floats, Ints
+from knn_repl.core.arrays import Flags, Floats, Ints, spread_out
 from knn_repl.core.fast.points import Points, Widen
 
 MOST_PAIRS = 1 << 19  # of a query and a row, held at a time
+
+Limit = Callable[[Floats], Floats]  # from each query's k-th score to the highest that may matter
+
+
+class Candidates(NamedTuple):
+    """The rows that may be among each query's k nearest: query after query, best score first."""
+
+    query: Ints
+    rows: Ints
+    clear: Flags  # for each query: its scores are so far apart that this is the exact order
 
 
 class Pairs(NamedTuple):
@@ -20,25 +30,62 @@ class Pairs(NamedTuple):
     rows: Ints
     scores: Floats
 
-    def kth(self, k: int) -> Floats:
-        """For each query, a score that k of its rows do not exceed."""
-        counts = np.bincount(self.query)
-        rounded_up = (np.maximum(self.scores, 0) * (1 + 1e-6) + 1e-44).astype(np.float32)
-        # Floats from 0 up are in the same order as their bits, so one sort does for all queries.
-        keys = self.query << 32 | rounded_up.view(np.int32)
-        keys.sort()
-        kth: Floats = keys[counts.cumsum() - counts + k - 1].astype(np.int32).view(np.float32)
-        return kth
-
     @staticmethod
     def joined(parts: Iterable["Pairs"]) -> "Pairs":
         """Several lists of pairs as one."""
         return Pairs(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def within(self, limits: Floats) -> "Pairs":
-        """The pairs that score at most their query's limit."""
-        kept = np.flatnonzero(self.scores <= limits.take(self.query))
-        return Pairs(self.query.take(kept), self.rows.take(kept), self.scores.take(kept))
+    def kth(self, k: int) -> Floats:
+        """For each query, a score that k of its rows do not exceed."""
+        return _Sorted(self).kth(k)
+
+    def best(self, k: int, limit: Limit) -> Candidates:
+        """Each query's k best pairs, and any others that are within the limit."""
+        pairs = _Sorted(self)
+        kth = pairs.kth(k)
+        limits = limit(kth)
+        sizes = pairs.count_within(limits)
+        query, places = spread_out(pairs.starts, sizes)
+        keys = pairs.keys.take(places)
+        # The doubt about a score grows with it, so no better score has more than the k-th.
+        doubt, scores = limits - kth + 2 * np.spacing(kth), pairs.scores(keys)
+        close = ~(scores[1:] - scores[:-1] > doubt.repeat(sizes)[1:]) & (query[1:] == query[:-1])
+        clear = sizes == k
+        clear[query[1:][close]] = False
+        return Candidates(query, self.rows.take(keys & pairs.last), clear)
+
+
+class _Sorted:
+    """Pairs in order of query and score. Sorting numbers is much faster than finding their order.
+
+    So each pair becomes one number, from the bits of its query, its score and its position.
+    """
+
+    def __init__(self, pairs: Pairs) -> None:
+        self.shift = (len(pairs.query) - 1).bit_length()
+        self.last = (1 << self.shift) - 1
+        self.keys = self._keys(pairs.query, pairs.scores, np.arange(len(pairs.query)))
+        self.keys.sort()
+        self.queries = np.arange((self.keys[-1] >> self.shift + 31) + 1)
+        self.starts = self.keys.searchsorted(self.queries << self.shift + 31)
+
+    def _keys(self, query: Ints, scores: Floats, positions: Ints | int) -> Ints:
+        keys = query << 31  # floats from 0 up are in the same order as their bits
+        keys |= np.maximum(scores.astype(np.float32, copy=False).view(np.int32), 0)
+        keys <<= self.shift
+        keys |= positions
+        return keys
+
+    def scores(self, keys: Ints) -> Floats:
+        return ((keys >> self.shift).astype(np.int32) & 2**31 - 1).view(np.float32)
+
+    def kth(self, k: int) -> Floats:
+        kth: Floats = np.nextafter(self.scores(self.keys[self.starts + k - 1]), np.inf)
+        return kth
+
+    def count_within(self, limits: Floats) -> Ints:
+        ends = self.keys.searchsorted(self._keys(self.queries, limits, self.last), "right")
+        return ends - self.starts
 
 
 class TooManyError(Exception):
@@ -52,8 +99,8 @@ class Index(ABC):
     batch: int  # how many queries to search at a time
 
     @abstractmethod
-    def candidates(self, asked: Floats, k: int, widen: Widen) -> Pairs:
-        """The pairs of a query and a row that deserve to be measured exactly."""
+    def candidates(self, asked: Floats, k: int, widen: Widen) -> Candidates:
+        """The rows that may be among each query's k nearest."""
 
     def order(self, queries: Floats) -> Ints:
         """The order in which it is quickest to search for the queries."""

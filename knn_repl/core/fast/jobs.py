@@ -24,19 +24,30 @@ Part = tuple[Kind, Floats | None, Ints]  # a model, some queries for it, and the
 
 
 def answers(
-    model: Kind, queries: Floats, k: int, work: Work[Kind, Result], progress: Progress
+    model: Kind,
+    queries: Floats,
+    k: int,
+    work: Work[Kind, Result],
+    progress: Progress,
+    measure: bool = False,
 ) -> Job[Result]:
     """Search for the queries, and do some work with each batch of them."""
-    everything = jobs(model, queries, np.arange(len(queries)), range(k, k + 1), work)
+    everything = jobs(model, queries, np.arange(len(queries)), range(k, k + 1), work, measure)
     return run(everything, model, len(queries), k, progress)
 
 
 def jobs(
-    model: Kind, queries: Floats | None, positions: Ints, ks: range, work: Work[Kind, Result]
+    model: Kind,
+    queries: Floats | None,
+    positions: Ints,
+    ks: range,
+    work: Work[Kind, Result],
+    measure: bool,
 ) -> Iterator[Job[Result]]:
     """Lazy searches that can run side by side. Results and batches carry the given positions.
 
-    With no queries, every training row is asked about while it is left out.
+    With no queries, every training row is asked about while it is left out. Uniform votes need
+    only the order of the rows, so then the work gets true distances only with `measure`.
     """
 
     def job(asked: Kind, batches: Iterator[Batch]) -> Job[Result]:
@@ -45,8 +56,9 @@ def jobs(
             yield which, work(asked, batch._replace(which=which))
 
     checks.ks(ks, len(model.rows) - (queries is None))
+    measure = measure or model.rules.voting != "uniform"
     for asked, values, which in _rounds(model) if queries is None else _by_unknowns(model, queries):
-        for batches in asked.search.jobs(values, which, ks[-1]):
+        for batches in asked.search.jobs(values, which, ks[-1], measure):
             yield job(asked, batches)
 
 

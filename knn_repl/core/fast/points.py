@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from knn_repl.core.arrays import Floats, Ints, pick, slices
+from knn_repl.core.arrays import Floats, slices
 from knn_repl.core.exact import ROUNDING
 from knn_repl.core.fast.threads import for_each
 from knn_repl.core.metrics import directions, relative_error, turning_error
@@ -54,9 +54,9 @@ class Points:
         self.caps = np.ones_like(self.caps) if self.by_angle else self.caps
         self.shortest = self.shortest_but_zero = math.inf  # of the rows, under cosine
 
-    def of_rows(self, rows: Floats, out: Floats, order: Ints | None = None) -> None:
+    def of_rows(self, rows: Floats, out: Floats) -> None:
         """Write the training rows' points into zeros of the shape (rows, dimensions)."""
-        lengths = self.place(rows, out, order)
+        lengths = self.place(rows, out)
         self.shortest, self.shortest_but_zero = lengths.min(), lengths[lengths > 0].min(initial=1)
 
     def sample(self, rows: Floats, count: int) -> Floats:
@@ -66,13 +66,12 @@ class Points:
         self.place(some, points)
         return points[:, : self.plain]
 
-    def place(self, rows: Floats, out: Floats, order: Ints | None = None) -> Floats:
+    def place(self, rows: Floats, out: Floats) -> Floats:
         """Write some points. Under cosine, return the lengths that the rows had."""
         lengths = np.ones(len(rows))
 
         def place(part: slice) -> None:
-            some = rows[part] if order is None else pick(rows, order[part])
-            lengths[part] = self._place(some, out[part], zeros_axis=1)
+            lengths[part] = self._place(rows[part], out[part], zeros_axis=1)
 
         for_each(place, slices(len(rows), (1 << 16) // max(self.dimensions, 1)))
         return lengths

@@ -1,46 +1,42 @@
 """Search by Euclidean distance with a matrix product: |q - x|² = |q|² - 2q·x + |x|²."""
 
+import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from knn_repl.core.arrays import Flags, Floats, Ints, slices
-from knn_repl.core.fast.index import Index, Pairs, check_size, few_under, kth_in_rows
+from knn_repl.core.fast.index import Candidates, Index, Limit, Pairs, check_size, kth_in_rows, under
 from knn_repl.core.fast.points import Points, Widen
 from knn_repl.core.fast.threads import for_each
 from knn_repl.core.fast.tree import cells, similar_first
 
 TILE = 1 << 19  # scores computed at a time, so that they stay in the processor's cache
 WORK = 1e10  # multiplications for one batch of queries
-HEIGHT = 128  # the least queries in a tile
-FIRST = 3000  # rows in the first block
+HEIGHT = 128  # similar queries that share the rows which sketches leave
+LARGEST_GROUP = 64
 LEADING, CELL = 8, 200  # a cell holds up to so many rows, which are close on the leading axes
 WINDOW = 1500  # rows that a sketch tries first
 ENOUGH_VARIANCE = 0.7  # sketches pay if their axes hold this share of it
 
 
-Block = tuple[Ints, Floats]  # some rows, and their points
-
-
 class Products(Index):
-    """Scores every row. The k-th best score in the first block shows which scores to keep.
+    """Scores every row, but keeps only the best score in each group of rows.
 
+    The nearest rows must lie in the best groups, so just those few groups are scored again.
     Each point carries two more coordinates, so that one product gives the whole sum. Rounding is
     a share of |q|² + |x|², and that share is taken off, so that no score is too high.
     """
 
     def __init__(self, points: Points, rows: Floats) -> None:
-        self.points, self.error = (
-            points,
-            (points.dimensions + 8) * float(np.finfo(points.dtype).eps),
-        )
-        self.table = np.zeros((len(rows), points.dimensions + 2), points.dtype)
-        step = len(rows) // FIRST + 1  # the table starts with a sample, even if the rows are sorted
-        self.shuffle = np.concatenate([np.arange(first, len(rows), step) for first in range(step)])
-        points.of_rows(rows, self.table[:, :-2], self.shuffle)
+        self.points, self.count = points, len(rows)
+        self.error = (points.dimensions + 8) * float(np.finfo(points.dtype).eps)
+        self.table = np.zeros((len(rows) + LARGEST_GROUP, points.dimensions + 2), points.dtype)
+        points.of_rows(rows, self.table[: len(rows), :-2])
         self.table[:, -2], self.table[:, -1] = self.squares(self.table) * (1 - self.error), 1
+        self.table[len(rows) :, -2] = np.finfo(points.dtype).max  # these fill up the last group
         self.batch = int(min(2048, max(16, WORK / self.table.size)))
-        self.height = min(512, max(HEIGHT, 2 * points.dimensions))  # queries in a tile
 
     def squares(self, points: Floats) -> Floats:
         """Each point's |x|²."""
@@ -48,50 +44,62 @@ class Products(Index):
         squares: Floats = np.einsum("rf,rf->r", plain, plain)
         return squares
 
-    def candidates(self, asked: Floats, k: int, widen: Widen) -> Pairs:
+    def candidates(self, asked: Floats, k: int, widen: Widen) -> Candidates:
         plain, squares = self.points.plain, self.squares(asked)
         factors = np.zeros((len(asked), self.table.shape[1]), asked.dtype)
         factors[:, :plain] = -2 * asked[:, :plain]
         factors[:, -2], factors[:, -1] = 1, squares * (1 - self.error)
 
-        def limit(kth: Floats, some: slice) -> Floats:  # |x|² is at most 2|q|² + 2|q - x|²
+        def limit(kth: Floats, some: slice = slice(None)) -> Floats:
+            # |x|² is at most 2|q|² + 2|q - x|²
             most = np.maximum(kth + 6 * self.error * squares[some], 0) * (1 + 6 * self.error)
             return self.limit(most, widen, some)
 
         found, count = [], 0
-        for tile in slices(len(asked), max(self.height, TILE // len(self.table))):
-            limits = np.empty(len(asked[tile]), asked.dtype)
-            for number, (rows, points) in enumerate(self.blocks(asked[tile], k, limits)):
-                check_size(len(limits) * len(rows), len(asked), 16)
-                scores = self._scores(asked[tile], factors[tile], points)
-                if number == 0:
-                    limits[:] = limit(kth_in_rows(scores, k), tile)
-                kept = few_under(scores, limits)
-                query = kept // len(rows)
-                row = rows.take(kept - query * len(rows))
-                found.append(Pairs(query + tile.start, row, scores.take(kept)))
-                check_size(count := count + len(kept), len(asked), 2)
-        pairs = Pairs.joined(found)
-        pairs = pairs.within(limit(pairs.kth(k), slice(None)))
-        return pairs._replace(rows=self.shuffle.take(pairs.rows))
+        for tile in slices(len(asked), self.height(k)):
+            for pairs in self.scan(asked[tile], factors[tile], k, partial(limit, some=tile)):
+                found.append(pairs._replace(query=pairs.query + tile.start))
+                check_size(count := count + len(pairs.query), len(asked), 2)
+        return Pairs.joined(found).best(k, limit)
 
-    def blocks(self, asked: Floats, k: int, limits: Floats) -> Iterator[Block]:
-        """The rows to score. The caller fills in the limits after the first block."""
-        first, rows = max(FIRST, 8 * k), np.arange(len(self.table))
-        yield rows[:first], self.table[:first]
-        for part in slices(len(rows) - first, TILE // len(asked)):
-            yield rows[first:][part], self.table[first:][part]
+    def height(self, k: int) -> int:
+        """How many queries to scan at a time. Tall tiles multiply faster."""
+        groups = self.count // group_size(self.count, self.points.dimensions, k)
+        return min(max(TILE // groups, min(512, 4 * self.points.dimensions)), 8 * TILE // groups)
 
-    def _scores(self, asked: Floats, factors: Floats, points: Floats) -> Floats:
-        scores: Floats = factors @ points.T
+    def scan(self, asked: Floats, factors: Floats, k: int, limit: Limit) -> Iterator[Pairs]:
+        """The pairs that score within the limit."""
+        size = group_size(self.count, self.points.dimensions, k)
+        groups = self.table[: self.count + -self.count % size].reshape(-1, size, factors.shape[1])
+        best, spare = self.scores(asked, factors[:, :-1], groups[:, 0, :-1]), None
+        for member in range(1, size):
+            spare = self.scores(asked, factors[:, :-1], groups[:, member, :-1], spare)
+            np.minimum(best, spare, out=best)
+        best += factors[:, -1:]  # |q|² is the same for every row, so it can wait until now
+        limits = limit(kth_in_rows(best, k))
+        good = under(best, limits)
+        if size == 1:
+            yield good
+            return
+        for part in slices(len(good.query), TILE // 4 // groups[0].size):
+            query, group = good.query[part], good.rows[part]
+            scores = self.scores(asked[query, None], factors[query, None], groups.take(group, 0))
+            source, member, scores = under(scores[:, 0], limits[query])
+            rows = group.take(source) * size + member
+            real = rows < self.count
+            yield Pairs(query.take(source)[real], rows[real], scores[real])
+
+    def scores(
+        self, asked: Floats, factors: Floats, points: Floats, out: Floats | None = None
+    ) -> Floats:
+        """The scores as (queries, points), or a stack of such tables."""
+        columns = points.swapaxes(-1, -2)
+        scores: Floats = np.matmul(factors, columns, out=out)
         for word, cap in enumerate(self.points.caps.astype(scores.dtype)):
-            axis = self.points.plain + word
-            term = (
-                2 * asked[:, word, None] * points[:, word].copy()
-                if self.points.by_angle
-                else cap**2
-            )
-            scores += (points[:, axis].copy() != asked[:, axis, None]) * term
+            axis, term = self.points.plain + word, cap**2
+            if self.points.by_angle:
+                term = 2 * asked[..., word, None] * columns[..., None, word, :].copy()
+            scores += (columns[..., None, axis, :].copy() != asked[..., axis, None]) * term
         return scores
 
 
@@ -105,8 +113,8 @@ class Sketched(Products):
 
     def __init__(self, points: Points, rows: Floats, axes: Floats) -> None:
         super().__init__(points, rows)
-        self.axes, self.height = axes.astype(points.dtype), HEIGHT
-        self.batch = self.height * max(4, self.batch // self.height)
+        self.axes, self.table = axes.astype(points.dtype), self.table[: len(rows)]
+        self.batch = HEIGHT * max(4, self.batch // HEIGHT)
         self.sketches = np.empty((len(rows), axes.shape[1] + 3), points.dtype)
 
         def sketch(part: slice) -> None:
@@ -131,13 +139,19 @@ class Sketched(Products):
     def order(self, queries: Floats) -> Ints:
         points = np.zeros((len(queries), self.points.dimensions), self.points.dtype)
         self.points.place(queries, points)
-        return similar_first(points[:, : self.points.plain] @ self.axes[:, :LEADING], self.height)
+        return similar_first(points[:, : self.points.plain] @ self.axes[:, :LEADING], HEIGHT)
 
-    def blocks(self, asked: Floats, k: int, limits: Floats) -> Iterator[Block]:
+    def height(self, k: int) -> int:
+        return HEIGHT
+
+    def scan(self, asked: Floats, factors: Floats, k: int, limit: Limit) -> Iterator[Pairs]:
         sketch = self._sketch(asked)
         first = self._first_cells(sketch, min(WINDOW, len(self.rows) // 20) + 4 * k)
         rows = self.rows[first.repeat(self.sizes)]
-        yield rows, self.table.take(rows, axis=0)
+        check_size(len(asked) * len(rows), len(asked), 16)
+        scores = self.scores(asked, factors, self.table.take(rows, axis=0))
+        limits = limit(kth_in_rows(scores, k))
+        yield (pairs := under(scores, limits))._replace(rows=rows.take(pairs.rows))
 
         reach = np.minimum((limits + 32 * self.error * sketch[:, -2]) * (1 + 32 * self.error), 1e37)
         rows = self.rows[
@@ -146,7 +160,8 @@ class Sketched(Products):
         if single_rows_pay(self.points.plain, sketch.shape[1]):
             rows = self._within(sketch, reach, rows)
         for part in slices(len(rows), TILE // 4 // len(asked)):
-            yield rows[part], self.table.take(rows[part], axis=0)
+            pairs = under(self.scores(asked, factors, self.table.take(rows[part], axis=0)), limits)
+            yield pairs._replace(rows=rows[part].take(pairs.rows))
 
     def _first_cells(self, sketch: Floats, rows: int) -> Flags:
         """For each query the cell with the nearest middle; then more, up to so many rows."""
@@ -194,6 +209,12 @@ def product_index(points: Points, rows: Floats, queries: int) -> Products:
         if share > ENOUGH_VARIANCE:
             return Sketched(points, rows, np.linalg.qr(axes.astype(float))[0])
     return Products(points, rows)
+
+
+def group_size(rows: int, features: int, k: int) -> int:
+    """Large groups leave fewer scores to pick from, but more rows to score again."""
+    size = min(int(math.sqrt(rows / k / (10 + features / 2))), LARGEST_GROUP)
+    return size if size > 4 else 1
 
 
 def single_rows_pay(features: int, sketch: int) -> bool:

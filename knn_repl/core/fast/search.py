@@ -1,7 +1,8 @@
 """Find the nearest rows while measuring as few rows as possible.
 
 An index proposes candidates from rough lengths, with room for everything that makes them rough.
-ranking.py then orders the candidates exactly. So an index can be slow, but it cannot be wrong.
+ranking.py then orders the candidates exactly, unless they are too far apart for any doubt. So an
+index can be slow, but it cannot be wrong.
 """
 
 import math
@@ -11,15 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.core.arrays import Floats, Ints, by_group, changes, pick
+from knn_repl.core.arrays import Flags, Floats, Ints, changes, pick
 from knn_repl.core.fast.copies import Copies, alike_for, find_copies
 from knn_repl.core.fast.gaps import Gaps
-from knn_repl.core.fast.index import MOST_PAIRS, Index, TooManyError
+from knn_repl.core.fast.index import MOST_PAIRS, Candidates, Index, TooManyError
 from knn_repl.core.fast.points import Points
 from knn_repl.core.fast.products import product_index
 from knn_repl.core.fast.threads import even_parts
 from knn_repl.core.fast.tree import Tree
-from knn_repl.core.ranking import Ranked, rank
+from knn_repl.core.ranking import Ranked, in_given_order, rank
 from knn_repl.core.space import Queries, Space
 
 SMALL_JOB = 10_000  # below this many feature differences, an index does not pay
@@ -64,8 +65,13 @@ class Search:
         self.precise = False  # 32 bits cannot tell the rows of a tight, far-off cluster apart
         self.indexes: dict[tuple[bool, bool], Index] = {}
 
-    def jobs(self, values: Floats | None, which: Ints, k: int) -> Iterator[Iterator[Batch]]:
-        """Lazy searches that can run side by side. With no values, `which` are left-out rows."""
+    def jobs(
+        self, values: Floats | None, which: Ints, k: int, measure: bool
+    ) -> Iterator[Iterator[Batch]]:
+        """Lazy searches that can run side by side. With no values, `which` are left-out rows.
+
+        Without `measure`, the distances may be stand-ins that are only in the right order.
+        """
         if values is None:
             self.space.left_out(which[:1])  # prepare once, before any thread needs it
         count, wanted = len(which), k + (values is None)
@@ -79,7 +85,7 @@ class Search:
         for part in even_parts(count, max(size, 1)):
             some = np.arange(count)[part] if order is None else order[part]
             asked = None if values is None else pick(values, some)
-            yield self._search(asked, which[some], k, count if index else 0)
+            yield self._search(asked, which[some], k, count if index else 0, measure)
 
     def _has_few_kinds(self) -> bool:
         """Whether all values are words, and a few queries share none of them with most rows."""
@@ -107,7 +113,9 @@ class Search:
             return Tree(points, self.rows)
         return (product_index if product else Gaps)(points, self.rows, queries)
 
-    def _search(self, values: Floats | None, which: Ints, k: int, job: int) -> Iterator[Batch]:
+    def _search(
+        self, values: Floats | None, which: Ints, k: int, job: int, measure: bool
+    ) -> Iterator[Batch]:
         """Search for some of a job's queries. `job` is the size of job that the index is for."""
         space, done, size, wanted = self.space, 0, len(which), k + (values is None)
         queries = space.left_out(which) if values is None else Queries(values, space.scaling)
@@ -115,37 +123,45 @@ class Search:
             part = np.arange(done, min(done + size, len(which)))
             asked = queries if len(part) == len(which) else queries.take(part)
             try:
-                query, rows, copies = self._candidates(self._index(job, wanted), asked, wanted)
+                found, copies = self._candidates(self._index(job, wanted), asked, wanted)
             except TooManyError:
                 size = -(-len(part) // 4)
                 continue
-            if job and not self.precise and (np.bincount(query) > 8 * wanted + 200).mean() > 0.25:
+            if job and not self.precise and _crowded(found, wanted):
                 self.precise = True
                 continue
-            yield from self._ranked(which[part], asked, query, rows, copies, k)
+            clear = found.clear & (not measure)
+            for chosen, is_clear in (clear, True), (~clear, False):
+                if chosen.any():
+                    some = _only(chosen, which[part], asked, found)
+                    yield from self._ranked(*some, copies, k, is_clear)
             done += len(part)
 
     def _candidates(
         self, index: Index | None, queries: Queries, k: int
-    ) -> tuple[Ints, Ints, Copies | None]:
-        """Pairs of a query and a group of copies, in order of query; and the groups."""
+    ) -> tuple[Candidates, Copies | None]:
+        """The candidates, and the groups of copies that their row numbers stand for."""
         if index is None:
-            copies = self.copies
+            copies, count = self.copies, len(queries.values)
             if self.few_kinds:
                 copies = alike_for(self.space.given, queries.values)
             groups = len(copies.leaders) if copies else len(self.rows)
-            return *np.divmod(np.arange(len(queries.values) * groups), groups), copies
+            query, rows = np.divmod(np.arange(count * groups), groups)
+            return Candidates(query, rows, np.zeros(count, bool)), copies
         points, widen = index.points.of_queries(queries)
         with np.errstate(over="ignore", invalid="ignore"):
             np.setbufsize(256)  # for this block; or else numpy copies short rows to a buffer
-            query, rows, _ = index.candidates(points, k, widen)
-        if (query[1:] < query[:-1]).any():
-            order = by_group(query)
-            query, rows = query[order], rows[order]
-        return query, rows, self.copies
+            return index.candidates(points, k, widen), self.copies
 
     def _ranked(
-        self, which: Ints, queries: Queries, query: Ints, rows: Ints, copies: Copies | None, k: int
+        self,
+        which: Ints,
+        queries: Queries,
+        query: Ints,
+        rows: Ints,
+        copies: Copies | None,
+        k: int,
+        clear: bool,
     ) -> Iterator[Batch]:
         """Rank the candidates, for so many queries at a time that each step is short."""
         counts, own = np.ones(len(rows), int), queries.left_out
@@ -155,11 +171,31 @@ class Search:
         if own is not None:
             counts -= rows == own[query]
             query, rows, counts = query[counts > 0], rows[counts > 0], counts[counts > 0]
+        if clear:
+            yield Batch(which, queries, in_given_order(query, rows, counts, k), self.space, copies)
+            return
         for first, end in pairwise(sorted({*query[:: self.most_pairs].tolist(), len(which)})):
             pairs = slice(*query.searchsorted([first, end]))
             asked = queries if end - first == len(which) else queries.take(np.arange(first, end))
             ranked = rank(self.space, asked, query[pairs] - first, rows[pairs], counts[pairs], k)
             yield Batch(which[first:end], asked, ranked, self.space, copies)
+
+
+def _crowded(found: Candidates, k: int) -> bool:
+    """Whether many queries have far more than k candidates."""
+    most, queries = 8 * k + 200, len(found.clear) / 4
+    return len(found.query) > most * queries and (np.bincount(found.query) > most).sum() > queries
+
+
+def _only(
+    chosen: Flags, which: Ints, queries: Queries, found: Candidates
+) -> tuple[Ints, Queries, Ints, Ints]:
+    """The positions, the queries and the candidates of the chosen queries, numbered afresh."""
+    if chosen.all():
+        return which, queries, found.query, found.rows
+    some, sizes = chosen.nonzero()[0], np.bincount(found.query)
+    query = np.arange(len(some)).repeat(sizes[some])
+    return which[some], queries.take(some), query, found.rows[chosen.repeat(sizes)]
 
 
 def tree_pays(rows: int, features: int, queries: int, power: float) -> bool:

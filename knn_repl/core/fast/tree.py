@@ -3,7 +3,7 @@
 import numpy as np
 
 from knn_repl.core.arrays import Floats, Ints, by_group, slices
-from knn_repl.core.fast.index import Index, Pairs, check_size, kth_in_rows, under
+from knn_repl.core.fast.index import Candidates, Index, Pairs, check_size, kth_in_rows, under
 from knn_repl.core.fast.points import Points, Widen
 
 LEAF = 32  # a leaf holds at most this many rows, and at least half as many
@@ -80,7 +80,7 @@ class Tree(Index):
             low, high = np.fmin(low[:, ::2], low[:, 1::2]), np.fmax(high[:, ::2], high[:, 1::2])
             self.boxes.insert(0, (low, high))
 
-    def candidates(self, asked: Floats, k: int, widen: Widen) -> Pairs:
+    def candidates(self, asked: Floats, k: int, widen: Widen) -> Candidates:
         axes = np.ascontiguousarray(asked.T)
         limits = self.limit(self._kth_near_home(axes, k), widen)
         query: Ints = np.arange(len(asked))
@@ -101,9 +101,8 @@ class Tree(Index):
                 Pairs(some.take(source), (leaves * self.leaf).take(source) + place, scores)
             )
             check_size(count := count + len(source), len(asked), 2)
-        pairs = Pairs.joined(found)
-        pairs = pairs.within(self.limit(pairs.kth(k), widen))
-        return pairs._replace(rows=self.rows.take(pairs.rows))
+        best = Pairs.joined(found).best(k, lambda kth: self.limit(kth, widen))
+        return best._replace(rows=self.rows.take(best.rows))
 
     def order(self, queries: Floats) -> Ints:
         """Queries that follow each other visit the same leaves, which are then in the cache."""
