@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from knn_repl.core import Classifier, Regressor, Rules, evaluation, splits
+from knn_repl.core import Classifier, Regressor, Rules, evaluation, measures, splits
 from knn_repl.core.rules import CHOICES
 
 
@@ -19,7 +19,7 @@ def test_a_tie_among_m_classes_that_include_the_truth_earns_one_mth():
     verdicts = evaluation.verdicts(model, plan, 1)
     assert [verdicts.leaders(row) for row in range(5)] == [[0, 1, 2], [0, 1], [0, 1], [2], [2]]
     assert verdicts.credit(plan.truth).tolist() == [1 / 3, 1 / 2, 0, 1, 0]
-    precision, recall, _ = evaluation.precision_recall(plan.truth, verdicts, 3)
+    precision, recall, _ = measures.precision_recall(plan.truth, verdicts, 3)
     assert precision == pytest.approx([1 / 4, 3 / 8, 3 / 7])
     assert recall == pytest.approx([1 / 6, 1 / 2, 1 / 2])
     assert evaluation.scores(model, plan, range(1, 2)).tolist() == [[1, 1, 3]]
@@ -62,10 +62,10 @@ def test_regression_equals_scikit_learn_without_ties(metric, voting):
     theirs = cross_val_predict(peer, rows, targets, cv=folds)
     assert evaluation.estimates(model, plan, 4) == pytest.approx(theirs)
 
-    measures = metrics.mean_absolute_error, metrics.root_mean_squared_error, metrics.r2_score
-    expected = pytest.approx([measure(targets, theirs) for measure in measures])
+    judges = metrics.mean_absolute_error, metrics.root_mean_squared_error, metrics.r2_score
+    expected = pytest.approx([measure(targets, theirs) for measure in judges])
     by_k = evaluation.errors_by_k(model, plan, range(2, 30))
-    assert list(evaluation.errors(targets, theirs)) == expected
+    assert list(measures.errors(targets, theirs)) == expected
     assert list(by_k.errors[2]) == expected
     assert by_k.best_k == 2 + np.argmin([errors.rmse for errors in by_k.errors])
     mean = cross_val_predict(DummyRegressor(), rows, targets, cv=folds)

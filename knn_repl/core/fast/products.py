@@ -84,8 +84,8 @@ class Products(Index):
         for part in slices(len(good.query), TILE // 4 // groups[0].size):
             query, group = good.query[part], good.rows[part]
             scores = self.scores(asked[query, None], factors[query, None], groups.take(group, 0))
-            source, member, scores = under(scores[:, 0], limits[query])
-            rows = group.take(source) * size + member
+            source, place, scores = under(scores[:, 0], limits[query])
+            rows = group.take(source) * size + place
             real = rows < self.count
             yield Pairs(query.take(source)[real], rows[real], scores[real])
 
