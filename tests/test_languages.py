@@ -13,12 +13,13 @@ from knn_repl.consoles.session import Session
 from knn_repl.core.rules import CHOICES
 from knn_repl.datasets.cards import built_in_cards
 from knn_repl.language import CATALOGUES, DOMAIN, catalogue
+from knn_repl.teaching.answers.arithmetic import calculate
 from knn_repl.teaching.glossary import ENTRIES
 from knn_repl.teaching.lessons.script import built_in_lessons
 from knn_repl.teaching.questions import SKILLS
 from knn_repl.wording import width_of
 from tests.catalogues import KEYWORDS, TEMPLATE, extracted, forms, read
-from tests.helpers import ROOT, say, verdict
+from tests.helpers import ROOT, say, verdict, write
 from tests.teaching.solver import solve
 from tests.teaching.students import on_screen, play
 from tests.tour import scripts, tour
@@ -242,3 +243,31 @@ def test_plain_words_work_as_the_english_ones(code, words, command):
         chat = Session(language=spoken)
         say(chat, "cars", "150 27", "5")
         assert say(chat, words).text == say(chat, command).text
+
+
+@pytest.mark.parametrize(
+    ("code", "lines"),
+    [
+        ("ko", ["펭귄", "/set metric 맨해튼", "6번 줄", "３", "/왜"]),
+        ("zh", ["企鹅", "/set metric 曼哈顿距离", "第6行", "３", "/为什么"]),
+    ],
+)
+def test_a_whole_query_needs_no_english_but_set(code, lines):
+    english = ["penguins", "/set metric manhattan", "row 6", "3", "/why"]
+    assert say(Session(language=code), *lines).text == say(Session(language=code), *english).text
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [("7분의 5", 5 / 7), ("37分之19", 19 / 37), ("마이너스 0.5", -0.5), ("负1", -1), ("根号9", 3)],
+)
+def test_a_number_may_be_typed_as_it_is_spoken(typed, value):
+    assert calculate(typed) == value
+
+
+@pytest.mark.parametrize(("code", "words"), [("ko", ["도미", "빙어"]), ("zh", ["男", "女"])])
+def test_a_short_legacy_file_is_read_in_the_languages_code_page(code, words):
+    rows = "".join(f"{n}.5,{words[n % 2]}\n" for n in range(4))
+    name = write(f"x,y\n{rows}".encode({"ko": "cp949", "zh": "gbk"}[code]))
+    summary = say(Session(language=code), f"/load {name} label=y").data["dataset"]
+    assert set(summary["classes"]) == set(words)

@@ -78,11 +78,11 @@ def settings_of(state: State | None) -> object:
 
 
 def changes_in(state: State | None) -> list[str]:
-    """The settings and weights that differ from those of the data as it was loaded."""
+    """The settings that differ from the data's own, and new weights other than the plain 1."""
     if state is None:
         return []
     usual = state._replace(model=train(state.dataset))
-    weights = state.every_weight().items() - usual.every_weight().items()
+    weights = state.weights().items() - usual.weights().items()
     rules = state.settings().items() - usual.settings().items()
     changes = [f"weight {name} {format_number(weight)}" for name, weight in weights]
     return sorted([*changes, *(f"{name} {value}" for name, value in rules)])

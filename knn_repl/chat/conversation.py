@@ -54,7 +54,9 @@ class Conversation(Context):
 
             if says(line, BACK):
                 return self._all_or_nothing(self._go_back, line)
-            if line.lstrip().startswith("/") or (meant := as_typed(self, line)) is None:
+            words = line.strip().removeprefix("/")  # a slash may stand before a translated word
+            was_command = words != line.strip() and words[:1].isascii()
+            if was_command or (meant := as_typed(self, words)) is None:
                 raise
         return self._all_or_nothing(self._hear, meant)
 

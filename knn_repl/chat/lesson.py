@@ -228,6 +228,6 @@ def _resumed(player: Player, run: Record) -> Player | None:
 
 def _parts(line: str) -> tuple[list[str], list[str]]:
     """Case, spacing, commas between values and the order of options make no difference."""
-    words = [word.rstrip(",") for word in tokens(line.lower())]
+    words = tokens(line.lower().replace(",", " "))
     words = [str(parse_number(word) or word) if "." in word else word for word in words]
     return [word for word in words if "=" not in word], sorted(w for w in words if "=" in w)

@@ -18,6 +18,7 @@ COMMAND_WORDS = {
     "/hint": Term("hint|give me a hint"),
     "/skip": Term("skip|show the answer"),
     "/lesson": Term("lesson|lessons"),
+    "line": Term("line number|row number"),
     "/practice": Term("practice|practise"),
     "/quit": Term("quit|exit"),
 }

@@ -47,8 +47,8 @@ def run_live(view: LiveView) -> list[str]:
         "down": partial(view.move, 0, -1),
         **dict.fromkeys("+=", partial(view.change_k, 1)),
         **dict.fromkeys("-_", partial(view.change_k, -1)),
-        "s": partial(view.cycle, "scale"),
-        "m": partial(view.cycle, "metric"),
+        **dict.fromkeys("sㄴ", partial(view.cycle, "scale")),  # the same key with Korean input on
+        **dict.fromkeys("mㅡ", partial(view.cycle, "metric")),
         "enter": lambda: application.exit(result=view.typed_lines()),
         **dict.fromkeys(("escape", "q", "c-c", "c-d"), lambda: application.exit(result=[])),
     }

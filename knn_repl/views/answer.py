@@ -42,10 +42,9 @@ def about_row(answer: Verdict | Estimate) -> Iterator[str]:
     """For a row of the table, its true class or value."""
     if answer.truth is None:
         return
-    if answer.name:
-        left_out = _("{row} did not vote.").format(row=answer.title)
+    if isinstance(answer, Verdict):
+        left_out = _("{row} did not vote.") if answer.name else _("Line {line} did not vote.")
+        message = sentences(left_out, _("Its true class is {truth}."))
     else:
-        left_out = _("Line {line} did not vote.").format(line=answer.line)
-    is_verdict = isinstance(answer, Verdict)
-    truth = _("Its true class is {truth}.") if is_verdict else _("Its true value is {truth}.")
-    yield sentences(left_out, truth.format(truth=format_value(answer.truth)))
+        message = _("The estimate does not use {row} itself. Its true value is {truth}.")
+    yield message.format(row=answer.title, line=answer.line, truth=format_value(answer.truth))

@@ -51,7 +51,8 @@ def _verdict(verdict: Verdict) -> str:
         )
     figures = {"won": format_number(won, 4), "n": n, "share": won / total}
     line = line.format(winner=verdict.winner, query=query, **figures)
-    return f"{line}: {verdict.wording}" if verdict.wording else line
+    with_wording = _("{verdict}: {wording}").format(verdict=line, wording=verdict.wording)
+    return with_wording if verdict.wording else line
 
 
 def _tie(verdict: Verdict) -> str:

@@ -109,6 +109,7 @@ def test_a_valid_answer_comes_before_a_plain_word():
         ("/evaluate holdout ２０％", "/evaluate holdout 20%"),
         ("/tune １－９", "/tune 1-9"),
         ("hp＝150 city＿mpg＝２７", "hp=150 city_mpg=27"),
+        ("hp＝３１５，city_mpg＝２１", "hp=315 city_mpg=21"),
         ("150、27", "150,27"),
         ("１５０　27。5", "150 27.5"),
         ("what is k？", "what is k?"),

@@ -166,7 +166,7 @@ def test_a_lesson_names_the_settings_that_it_leaves_behind(chat):
     assert "has set ties name." in flat(say(chat, "/lesson rare", "/lesson stop"))
     assert "has set" not in flat(say(chat, "/lesson rare", "/load iris", "/lesson stop"))
     assert "has set ties name." in " ".join(screens("rare")[-1].lines)
-    assert "has set weight city_mpg 1." in " ".join(screens("nearest")[-1].lines)
+    assert "has set" not in " ".join(screens("nearest")[-1].lines)
     assert "has set" not in " ".join(screens("testing")[-1].lines)
 
 

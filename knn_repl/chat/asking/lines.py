@@ -126,6 +126,7 @@ def _is_file_row(dataset: Dataset, parts: list[str]) -> bool:
 
 def _named(dataset: Dataset, text: str, given: int) -> Answer:
     """`city_mpg=27 hp=150`."""
+    text = re.sub(r"[,;](?=[^\s\d=,;\"'][^\s=,;]{0,200}=)", ", ", text)  # as in hp=150,city_mpg=27
     pieces = re.split(r"""\s*=\s*("[^"]*"|'[^']*'|[^\s=]*)[\s,;]*""", text)
     if pieces[-1]:
         message = _("'{text}' has no name. Write each value as name=value.")

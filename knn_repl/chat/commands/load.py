@@ -101,6 +101,10 @@ def _source(chat: Context, typed: str) -> Source:
         return name
     if os.path.exists(chat.files.find(typed)) or re.search(r"[./\\]", typed):
         return chat.files.source(typed)
+    # The names are English, so in another language a word of the title will do.
+    titled = [name for name, card in built_in_cards().items() if typed in str(card.title)]
+    if len(titled) == 1 and not typed.isascii():
+        return _source(chat, titled[0])
     cause = _("There is no dataset or file '{name}'.").format(name=clipped(typed))
     way_out = _("Choose 1 to {n}, or give a file's path.").format(n=len(names))
     raise suggest(cause, typed, names, way_out)

@@ -134,7 +134,7 @@ def _is_now(name: str, value: object) -> str:
 
 def _change(chat: Context, name: str, typed: str) -> Replies:
     power = parse_number(typed) if name == "metric" else None
-    word = re.sub("[-_]", "", typed)  # books write min-max and z-score
+    word = typed if typed in CHOICES.get(name, ()) or power else _by_glossary(name, typed)
     if name == "seed":
         chat.seed = whole_number(typed, "seed", 0, 2**32 - 1)
         chat.loaded = chat.loaded and chat.loaded._replace(seed=chat.seed)
@@ -148,6 +148,14 @@ def _change(chat: Context, name: str, typed: str) -> Replies:
     else:
         message = _("{name} must be {choices}, not '{text}'.")
         raise Refusal(message.format(name=name, choices=_choices(name), text=clipped(typed, 20)))
+
+
+def _by_glossary(name: str, typed: str) -> str:
+    """A setting's value by another of its names, such as z-score, in any language."""
+    from knn_repl.teaching.glossary import entry_named
+
+    names = entry.names.lower().split("|") if (entry := entry_named(typed)) else []
+    return next((value for value in CHOICES.get(name, ()) if value in names), typed)
 
 
 def _change_rule(chat: Context, name: str, value: str | float) -> Replies:

@@ -52,7 +52,7 @@ def _neighbours(chat: Context, arguments: Arguments, near: Neighbourhood) -> Tab
         values = dataset.shown(near.model.rows[row])[:features] if features else []
         rows.append([line, *name, *values, distance, near.truth(row), vote])
     headers = [*dataset.row_headers, *dataset.names[:features], Term("distance")]
-    headers += [truth_header(dataset), Term("vote")]
+    headers += [truth_header(dataset), Term("weight") if dataset.is_regression else Term("vote")]
     return Table("neighbours", _caption(near), headers, rows, len(sizes) - len(rows))
 
 

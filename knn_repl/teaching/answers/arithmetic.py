@@ -9,8 +9,14 @@ from knn_repl.language import Term, in_every_language
 
 LONGEST = 200  # characters, which also limits how deep brackets can go
 NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
-# Translators: what a student may type before a number for its square root.
-ROOT = Term("sqrt|root")
+WORDS = {
+    # Translators: what a student may type before a number for its square root.
+    "√": Term("sqrt|root"),
+    # Translators: what a student may type before a number below 0.
+    "-": Term("minus|negative"),
+    # Translators: the word between a denominator and the numerator AFTER it: 7 into 5 is 5/7.
+    "\\": Term("into"),
+}
 SPELLINGS = {
     "**": "^", "²": "^2", "×": "*", "·": "*", "x": "*", "÷": "/",
     "−": "-", "–": "-", " out of ": "/", " of ": "/",
@@ -23,9 +29,10 @@ def calculate(text: str) -> float | None:
     if len(text) > LONGEST:
         return None
     plain = text.lower()
-    roots = sorted(in_every_language(ROOT), key=len, reverse=True)
-    for spelling, sign in [*((root, "√") for root in roots), *SPELLINGS.items()]:
-        plain = plain.replace(spelling, sign)
+    words = {word: sign for sign, term in WORDS.items() for word in in_every_language(term)}
+    for spelling in [*sorted(words, key=len, reverse=True), *SPELLINGS]:
+        plain = plain.replace(spelling, (words | SPELLINGS)[spelling])
+    plain = re.sub(rf"({NUMBER})\s*\\\s*({NUMBER})", r"(\2/\1)", plain)
     tokens = deque([*re.findall(rf"{NUMBER}|\S", plain), ""])
     try:
         value = _sum(tokens)

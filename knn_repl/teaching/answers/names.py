@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from knn_repl.datasets.spelling import fold, word_codes
-from knn_repl.language import Term, _, own_text
+from knn_repl.language import Term, _, in_every_language, own_text
 from knn_repl.refusal import Refusal
 from knn_repl.teaching.answers.answer import Answer
 from knn_repl.teaching.answers.arithmetic import LONGEST, calculate
 from knn_repl.wording import format_number, format_votes, listing
 
 TIE = Term("tie")
+# Translators: other words that a student may type for a tie, with | between them.
+TIE_WORDS = Term("tied|draw")
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Word(Answer):
         """One word, or the set of several classes."""
         if word := _named(text, self.words) or _named(text.strip("( )"), self.words):
             return word
+        if TIE in self.words and text.strip().lower() in in_every_language(TIE_WORDS):
+            return TIE
         parts = re.split("[,、]", text[:LONGEST])
         several = frozenset(_named(part, self.words) or TIE for part in parts if part.strip())
         if TIE in self.words and len(several) > 1 and TIE not in several:
@@ -101,7 +105,7 @@ class Votes(Answer):
         # Where names hold digits, spaces are needed and a comma is no decimal mark.
         gap, marks = ("+", ".") if re.search(r"\d", "".join(spellings)) else ("*", ".,")
         count, text = rf"(?P<n>(?:\d+[{marks}]|\.)?\d+(?:/[1-9]\d*)?)", text[:500]
-        for pair in (rf"""(?i)['"]?{name}['"]?[\s:=]{gap}{count}""", rf"(?i){count}\s{gap}{name}"):
+        for pair in (rf"""(?i)['"]?{name}['"]?[\s:=,]{gap}{count}""", rf"(?i){count}\s{gap}{name}"):
             rest = re.sub(r"[\s,;{}、]", "", re.sub(pair, "", text))
             if (found := list(re.finditer(pair, text))) and not rest:
                 return {

@@ -18,6 +18,7 @@ from knn_repl.wording import format_number, format_value, visible
 STYLE = """
 @page { margin: 12mm }
 body { font: 10.5pt/1.3 sans-serif; max-width: 182mm; margin: auto; overflow-wrap: break-word }
+:lang(ko) { word-break: keep-all }
 section { break-before: page } section:first-of-type { break-before: auto }
 article { break-inside: avoid; border-top: 1px solid #888; padding: 1.5mm 0 }
 h1 { font-size: 15pt; margin: 3mm 0 1mm } h2 { font-size: 12pt }
