@@ -35,10 +35,10 @@ COMMANDS = [
 notes = []  # where answers could not be compared
 
 
-def sample(folder, rows, form="clean"):
-    path = folder / f"{form}-{rows}.csv"
+def sample(folder, rows, form="clean", features=3):
+    path = folder / f"{form}-{rows}-{features}.csv"
     if not path.exists():
-        apart(call, "samples", "write_csv", path, rows, form)
+        apart(call, "samples", "write_csv", path, rows, form, features)
     return path
 
 
@@ -60,9 +60,9 @@ def race(title, data, peers=("scikit_learn",), **rules):
 
 def launch(folder):
     jobs = [("cars", ROOT / "data/cars.csv", "cars", "400 15")]
-    for form in ("clean", "untidy"):
-        path = sample(folder, 10**6, form)
-        jobs.append((f"1,000,000 x 3, {form}", path, f"{path} label=label", "25 1 1"))
+    for rows, form in [(1000, "clean"), (10**6, "clean"), (10**6, "untidy")]:
+        path = sample(folder, rows, form)
+        jobs.append((f"a file of {rows:,} x 3, {form}", path, f"{path} label=label", "25 1 1"))
     for name, path, load, query in jobs:
         ours = time_launch(PRODUCT, f"{load}\n{query}\n5\n")
         peer = time_launch([*SCRIPT, "query", path, *query.split()])
@@ -176,6 +176,9 @@ def cliffs(folder):
         report(
             name, timed("hard_job", name, True), "plain `/evaluate`", timed("hard_job", name, False)
         )
+    path = sample(folder, 500, features=3000)
+    flip, plain = (timed("command", path, line) for line in ("/flip", "/evaluate"))
+    report("`/flip`, 500 x 3,000", flip, "plain `/evaluate`", plain)
 
 
 def commands(folder):

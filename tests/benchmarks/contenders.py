@@ -187,7 +187,8 @@ def tune(path, ours):
 def command(path, line):
     """One line of the conversation, with its text."""
     session = _session(path)
-    assert "error" not in session.send("0 1 1", "5", "/new").data
+    query = "0" + " 1" * (session.chat.state.dataset.rows.shape[1] - 1)
+    assert "error" not in session.send(query, "5", "/new").data
     state = session.chat.state
 
     def work():

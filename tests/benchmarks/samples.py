@@ -56,12 +56,12 @@ def _fashion(name, header):
     return np.frombuffer(content, np.uint8, offset=header)
 
 
-def write_csv(path, rows, form):
-    """Three features and a label. `untidy` has quotes and missing values; `queries` no label."""
+def write_csv(path, rows, form, features=3):
+    """Features and a label. `untidy` has quotes and missing values; `queries` no label."""
     import pandas as pd
 
-    values, targets = table("independent", rows, 3, seed=int(form == "queries"))
-    frame = pd.DataFrame((10 * values).round(4), columns=list("abc"))
+    values, targets = table("independent", rows, features, seed=int(form == "queries"))
+    frame = pd.DataFrame((10 * values).round(4), columns=[f"x{n}" for n in range(features)])
     if form == "untidy":
         frame = frame.mask(np.random.default_rng(1).random(frame.shape) < 0.005)
     if form != "queries":

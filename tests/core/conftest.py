@@ -11,6 +11,7 @@ def force(kind, set_value):
     set_value(search, "SMALL_JOB", 10**9 if kind == "every row" else 0)
     set_value(search, "tree_pays", lambda *_: kind == "tree")
     set_value(search, "few_kinds", lambda *_: kind == "bounds")
+    set_value(search, "MANY_TIES", 3 if kind == "tree" else 0)
     set_value(index, "MOST_PAIRS", 1000)
     set_value(leaving_out, "ROWS_FOR_ROUNDS", 0 if kind == "scan" else 1000)
     set_value(tree, "LEAF", 4)

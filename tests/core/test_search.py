@@ -31,7 +31,7 @@ def sample(shape, features, seed=0):
     table = SHAPES[shape](dice, (ROWS + QUERIES, features)).round(4)
     table[:, 0] = dice.integers(60 if shape == "sorted" else 2, size=len(table))
     asked = dice.permutation(len(table))[:QUERIES]
-    rows = np.delete(table, asked, axis=0)
+    rows, asked = np.delete(table, asked, axis=0), np.r_[asked, asked[:2]]  # two are asked twice
     return rows, dice.integers(3, size=ROWS), table[asked], np.arange(features) == 0
 
 

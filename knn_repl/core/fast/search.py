@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.core.arrays import Flags, Floats, Ints, changes, pick
+from knn_repl.core.arrays import Flags, Floats, Ints, changes, pick, spread_out
 from knn_repl.core.fast.copies import Copies, alike_for, find_copies
 from knn_repl.core.fast.gaps import Gaps
 from knn_repl.core.fast.index import MOST_PAIRS, Candidates, Index, TooManyError
@@ -26,6 +26,7 @@ from knn_repl.core.space import Queries, Space
 SMALL_JOB = 10_000  # below this many feature differences, an index does not pay
 MOST_CELLS = 1 << 18  # feature values of candidates that are ranked at a time
 FEW_QUERIES = 32
+MANY_TIES = 3  # with over so many times k candidates, it pays to look for identical queries
 
 
 class Batch(NamedTuple):
@@ -130,11 +131,8 @@ class Search:
             if job and not self.precise and _crowded(found, wanted):
                 self.precise = True
                 continue
-            clear = found.clear & (not measure)
-            for chosen, is_clear in (clear, True), (~clear, False):
-                if chosen.any():
-                    some = _only(chosen, which[part], asked, found)
-                    yield from self._ranked(*some, copies, k, is_clear)
+            for batch in self._batches(asked, found, copies, k, measure):
+                yield batch._replace(which=which[part][batch.which])
             done += len(part)
 
     def _candidates(
@@ -152,6 +150,20 @@ class Search:
         with np.errstate(over="ignore", invalid="ignore"):
             np.setbufsize(256)  # for this block; or else numpy copies short rows to a buffer
             return index.candidates(points, k, widen), self.copies
+
+    def _batches(
+        self, queries: Queries, found: Candidates, copies: Copies | None, k: int, measure: bool
+    ) -> Iterator[Batch]:
+        """Rank the clear queries without measuring, and identical ones only once."""
+        clear, same = found.clear & (not measure), None
+        wanted = np.ones_like(clear)
+        if queries.left_out is None and len(found.query) > MANY_TIES * k * len(clear):
+            same = Copies(queries.values)
+            wanted = same.leaders[same.group] == np.arange(len(clear))
+        for chosen, is_clear in (wanted & clear, True), (wanted & ~clear, False):
+            if chosen.any():
+                for batch in self._ranked(*_only(chosen, queries, found), copies, k, is_clear):
+                    yield _for_every_copy(batch, same) if same else batch
 
     def _ranked(
         self,
@@ -187,15 +199,27 @@ def _crowded(found: Candidates, k: int) -> bool:
     return len(found.query) > most * queries and (np.bincount(found.query) > most).sum() > queries
 
 
-def _only(
-    chosen: Flags, which: Ints, queries: Queries, found: Candidates
-) -> tuple[Ints, Queries, Ints, Ints]:
+def _only(chosen: Flags, queries: Queries, found: Candidates) -> tuple[Ints, Queries, Ints, Ints]:
     """The positions, the queries and the candidates of the chosen queries, numbered afresh."""
-    if chosen.all():
-        return which, queries, found.query, found.rows
-    some, sizes = chosen.nonzero()[0], np.bincount(found.query)
-    query = np.arange(len(some)).repeat(sizes[some])
-    return which[some], queries.take(some), query, found.rows[chosen.repeat(sizes)]
+    some = chosen.nonzero()[0]
+    if len(some) == len(chosen):
+        return some, queries, found.query, found.rows
+    query, places = _entries(found.query, some)
+    return some, queries.take(some), query, found.rows.take(places)
+
+
+def _for_every_copy(batch: Batch, same: Copies) -> Batch:
+    """A batch of queries that lead groups of identical ones, with all the members in it."""
+    leader, members = same.first_members(batch.which, len(same.members))
+    query, places = _entries(batch.ranked.query, leader)
+    ranked = batch.ranked.take(places)._replace(query=query)
+    return batch._replace(which=members, queries=batch.queries.take(leader), ranked=ranked)
+
+
+def _entries(query: Ints, some: Ints) -> tuple[Ints, Ints]:
+    """In a list that is in order of query, the entries of some queries: whose, and where."""
+    starts = query.searchsorted(some)
+    return spread_out(starts, query.searchsorted(some, "right") - starts)
 
 
 def tree_pays(rows: int, features: int, queries: int, power: float) -> bool:

@@ -33,12 +33,12 @@ class Count(NamedTuple):
 
     def outcomes(self, truth: Ints) -> dict[int, Ints]:
         """For each k: how many had the truth among m leaders (key m), or a wrong winner (-1)."""
-        size = self.leaders.sum(axis=0, dtype=np.int32)
+        size = self.leaders.sum(axis=0, dtype=np.min_scalar_type(len(self.leaders)))
         hit = (self.leaders & (self.classes == truth)[:, None]).any(axis=0)
-        sizes = np.bincount(size.ravel()).nonzero()[0].tolist()
-        return {-1: (~hit & (size == 1)).sum(axis=1)} | {
-            m: (hit & (size == m)).sum(1) for m in sizes
-        }
+        found = {m: hit & (size == m) for m in range(1, min(int(size.max()), 2) + 1)}
+        found |= {m: hit & (size == m) for m in np.unique(size[hit & (size > 2)]).tolist()}
+        found[-1] = ~hit & (size == 1)
+        return {m: flags.sum(axis=1, dtype=np.int32) for m, flags in found.items()}
 
 
 def count_votes(
