@@ -41,7 +41,8 @@ def pick(rows: Floats, which: Ints) -> Floats:
 
 def changes(values: NDArray[Any]) -> Flags:
     """True for the first value, and for each that differs from the one before it."""
-    flags = np.ones(len(values), bool)
+    flags = np.empty(len(values), bool)
+    flags[:1] = True
     np.not_equal(values[1:], values[:-1], out=flags[1:])
     return flags
 

@@ -141,9 +141,9 @@ class Model(ABC):
         for part in slices(len(self.rows), CACHE_CELLS // self.rows.shape[1]):
             measured = self.metric.lengths(asked.scaling, self.rows[part], asked.values)
             lengths[part], errors[part] = measured
-        reach = np.partition(lengths + errors, k - 1)[k - 1]
-        rows = np.flatnonzero(lengths - errors <= reach)
-        query_of, measured = np.zeros_like(rows), (lengths[rows], errors[rows])
+        (furthest := lengths + errors).partition(k - 1)
+        rows = (lengths - errors <= furthest[k - 1]).nonzero()[0]
+        query_of, measured = np.zeros(len(rows), int), (lengths[rows], errors[rows])
         ranked = rank(space, asked, query_of, rows, query_of + 1, k, measured)
         if (ranked.first_place < ranked.last_place).any():
             ranked = ranked.take(np.lexsort((ranked.rows, ranked.first_place)))

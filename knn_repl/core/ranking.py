@@ -44,7 +44,8 @@ def rank(
     metric = space.metric
     lengths, errors = measured or space.measure(queries, query, rows)
     order = lengths.argsort()
-    order = order[by_group(query[order])]
+    if query[0] != query[-1]:
+        order = order[by_group(query[order])]
     rows, copies, lengths, errors = rows[order], copies[order], lengths[order], errors[order]
     new_query = changes(query)
     if metric.by_angle:  # here a near row can have a larger error than a far one

@@ -60,6 +60,24 @@ def test_many_queries_vote_as_single_ones(shape, forced):
         assert_many_equal_single(Classifier(rows, labels, rules, text=text), queries, k)
 
 
+@pytest.mark.usefixtures("forced")
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine"])
+def test_rough_scores_do_not_order_rows_that_are_almost_equally_far(metric):
+    dice = np.random.default_rng(0)
+    queries, steps = dice.normal(size=(40, 4)), dice.normal(size=(40, 4)) / 100
+    rows = np.r_[queries + steps, queries + steps + dice.normal(size=(40, 4)) / 1e7]
+    model = Classifier(rows, np.arange(80) // 40, Rules("none", metric, ties="nearest"))
+    assert_many_equal_single(model, queries, 2)
+
+
+@pytest.mark.usefixtures("forced")
+def test_features_with_many_words_keep_their_own_weights():
+    dice = np.random.default_rng(0)
+    rows, labels = dice.integers(40, size=(ROWS, 4)), dice.integers(3, size=ROWS)
+    model = Classifier(rows[QUERIES:], labels[QUERIES:], weights=[1, 3, 1, 2], text=[1, 1, 1, 0])
+    assert_many_equal_single(model, rows[:QUERIES].astype(float), 4)
+
+
 @pytest.mark.parametrize("scale", ["minmax", "zscore", "sigmoid", "none"])
 def test_leave_one_out_equals_training_again(scale, forced):
     for number, shape in enumerate(["ties", "duplicates", "sorted"]):

@@ -95,11 +95,22 @@ class Products(Index):
         """The scores as (queries, points), or a stack of such tables."""
         columns = points.swapaxes(-1, -2)
         scores: Floats = np.matmul(factors, columns, out=out)
-        for word, cap in enumerate(self.points.caps.astype(scores.dtype)):
-            axis, term = self.points.plain + word, cap**2
-            if self.points.by_angle:
+
+        def differs(word: int) -> Flags:
+            axis = self.points.plain + word
+            return np.asarray(columns[..., None, axis, :].copy() != asked[..., axis, None])
+
+        caps = self.points.caps.tolist()
+        if self.points.by_angle:
+            for word in range(len(caps)):
                 term = 2 * asked[..., word, None] * columns[..., None, word, :].copy()
-            scores += (columns[..., None, axis, :].copy() != asked[..., axis, None]) * term
+                scores += differs(word) * term
+            return scores
+        for cap in set(caps):  # to count in small whole numbers is quicker than to add up floats
+            count = np.zeros(scores.shape, np.min_scalar_type(len(caps)))
+            for word in (word for word, own in enumerate(caps) if own == cap):
+                count += differs(word).view(np.uint8)
+            scores += count * scores.dtype.type(cap**2)
         return scores
 
 
