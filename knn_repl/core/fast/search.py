@@ -101,7 +101,9 @@ class Search:
         features = int(np.count_nonzero(self.space.scaling.factors))
         if 2 * k > len(self.rows) or queries * self.rows.size < SMALL_JOB or not features:
             return None
-        key = tree_pays(len(self.rows), features, queries, self.space.metric.power), self.precise
+        # 64 bits cost little on a small table, and leave the order of many rows in no doubt.
+        precise = self.precise or (k > 20 and len(self.rows) < 3000)
+        key = tree_pays(len(self.rows), features, queries, self.space.metric.power), precise
         if key not in self.indexes:
             self.indexes[key] = self._build(*key, queries)
         return self.indexes[key]
