@@ -81,3 +81,13 @@ def test_constant_targets_have_no_r2_and_the_smallest_k_is_best():
 def test_shuffle_tests_the_rows_that_scikit_learn_does():
     _, tested = train_test_split(range(57), test_size=15, random_state=42)
     assert splits.shuffle(57, 15, 42).tolist() == sorted(tested)
+
+
+def test_votings_that_share_a_search_score_as_they_do_alone():
+    dice, ks, votings = np.random.default_rng(0), range(1, 9), ["uniform", "distance", "squared"]
+    model = Classifier(dice.normal(size=(300, 3)), dice.integers(3, size=300))
+    plan = evaluation.on_splits(model.labels, splits.folds(model.labels, 3, 0))
+    together = evaluation.accuracies_by_voting(model, plan, ks, votings)
+    for voting, found in zip(votings, together, strict=True):
+        alone = evaluation.accuracies(model.with_rules(voting=voting), plan, ks)
+        assert found.right.tolist() == alone.right.tolist()
