@@ -9,7 +9,7 @@ from knn_repl.core.fast.points import Points, Widen
 LEAF = 32  # a leaf holds at most this many rows, and at least half as many
 TILE = 1 << 16  # scores computed at a time
 HOME = 4  # a search starts among about this many times k rows
-STRIDE = 2  # levels walked down in one step
+STRIDE = 3  # levels walked down in one step
 
 
 def halve(columns: Floats, depth: int, caps: Floats) -> tuple[Ints, list[tuple[Ints, Floats]]]:
@@ -86,7 +86,7 @@ class Tree(Index):
         query: Ints = np.arange(len(asked))
         box, level = np.zeros_like(query), 0
         while level < self.depth:
-            step = min(STRIDE if level else 3, self.depth - level)
+            step = min(STRIDE, self.depth - level)
             level += step
             source, child, _ = under(self._to_boxes(axes, query, box, level, step), limits[query])
             query, box = query[source], (box[source] << step) + child
