@@ -7,7 +7,7 @@ import numpy as np
 from knn_repl.analysis.cautions import Method
 from knn_repl.analysis.model import AnyModel, unusual_weights
 from knn_repl.analysis.splitting import Split
-from knn_repl.core import TIE, Classifier, Regressor, evaluation
+from knn_repl.core import TIE, Classifier, Regressor, evaluation, measures
 from knn_repl.core.arrays import Floats, Ints, Progress, no_progress
 from knn_repl.datasets.dataset import Dataset
 from knn_repl.language import Term
@@ -59,7 +59,7 @@ class ClassOutcome(NamedTuple):
     split: Split
     model: Classifier
     k: int
-    verdicts: evaluation.Verdicts
+    verdicts: measures.Verdicts
 
     def answer(self, place: int) -> str | None:
         """The winning class; None for a tie."""
@@ -87,7 +87,7 @@ class ClassOutcome(NamedTuple):
         total, right, tied = len(truth), int((truth == winners).sum()), int((winners == TIE).sum())
         credit = float(self.verdicts.credit(truth).sum())
         baseline = evaluation.baseline(self.model, split.plan)
-        cells = evaluation.confusion(truth, winners, len(names))
+        cells = measures.confusion(truth, winners, len(names))
         classes = self._classes(truth)
         recalls = [own["recall"] for own in classes.values() if own["rows"]]
         return Evaluation(
@@ -99,7 +99,7 @@ class ClassOutcome(NamedTuple):
             tied=tied,
             total=total,
             accuracy=credit / total,
-            interval=evaluation.wilson_interval(credit, total),
+            interval=measures.wilson_interval(credit, total),
             baseline=baseline.accuracy,
             commonest=names[baseline.classes[0]],
             balanced_accuracy=float(np.mean(recalls)),
@@ -113,7 +113,7 @@ class ClassOutcome(NamedTuple):
         """The figures of every class that was tested or predicted."""
         names, winners = self.split.classes, self.verdicts.winners
         counts = np.bincount(truth, minlength=len(names)).tolist()
-        scores = np.column_stack(evaluation.precision_recall(truth, self.verdicts, len(names)))
+        scores = np.column_stack(measures.precision_recall(truth, self.verdicts, len(names)))
         known = np.where(np.isnan(scores), np.array(None), scores).tolist()
         return {
             names[c]: dict(
@@ -160,8 +160,8 @@ class NumberOutcome(NamedTuple):
             self.k,
             settings_of(split.dataset, self.model),
             len(truth),
-            *evaluation.errors(truth, self.estimates),
-            baseline=evaluation.errors(truth, means)._asdict(),
+            *measures.errors(truth, self.estimates),
+            baseline=measures.errors(truth, means)._asdict(),
             split=split.method,
         )
 

@@ -12,12 +12,7 @@ from knn_repl.core.classifier import Classifier
 from knn_repl.core.fast.jobs import Job, Kind, Result, Work, jobs, run
 from knn_repl.core.fast.search import Batch
 from knn_repl.core.fast.tally import TIE
-from knn_repl.core.measures import Accuracies, Errors, accuracies_of, errors_of_sums
-from knn_repl.core.measures import Verdicts as Verdicts
-from knn_repl.core.measures import confusion as confusion
-from knn_repl.core.measures import errors as errors
-from knn_repl.core.measures import precision_recall as precision_recall
-from knn_repl.core.measures import wilson_interval as wilson_interval
+from knn_repl.core.measures import Accuracies, Errors, Verdicts, accuracies_of, errors_of_sums
 from knn_repl.core.regressor import Regressor
 from knn_repl.core.splits import others
 

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from knn_repl.core import evaluation, knn
+from knn_repl.core import knn, measures
 from knn_repl.core.arrays import Floats
 from knn_repl.language import Term, _
 from knn_repl.replies import Note, Table
@@ -108,8 +108,8 @@ class LeaveOneOutMistakes(LeaveOneOut):
 def scores_in(e: Exercise) -> tuple[float, Floats, Floats]:
     """The accuracy in a confusion table, and each class's precision and recall."""
     truth, winners = np.divmod(np.repeat(np.arange(9), np.ravel(e.rows)), 3)
-    verdicts = evaluation.Verdicts(winners, truth[:0], truth[:0])  # with no ties
-    precision, recall, _f1 = evaluation.precision_recall(truth, verdicts, 3)
+    verdicts = measures.Verdicts(winners, truth[:0], truth[:0])  # with no ties
+    precision, recall, _f1 = measures.precision_recall(truth, verdicts, 3)
     return float(verdicts.credit(truth).mean()), precision, recall
 
 
