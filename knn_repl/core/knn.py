@@ -1,4 +1,4 @@
-"""k nearest neighbours: to answer a query, ask the k known rows that are most like it.
+"""k nearest neighbours: to answer a query (a new case), ask the k known rows most like it.
 
 1. Measure the `distance` from the query to every row.
 2. The k nearest rows get one place each. If rows are equally far, they get `shares` of a place.
@@ -8,8 +8,8 @@
 An example with k = 2. Four rows have the classes A, B, A, B and lie at distances 1, 2, 2, 5.
 The first row takes one place. Two rows are equally far for the other place, so each gets half:
 
->>> far = [1, 2, 2, 5]
->>> votes = vote("ABAB", weights(far, shares(far, k=2)))
+>>> distances = [1, 2, 2, 5]
+>>> votes = vote(["A", "B", "A", "B"], weights(distances, shares(distances, k=2)))
 >>> {name: float(count) for name, count in votes.items()}, leaders(votes)
 ({'A': 1.5, 'B': 0.5}, ['A'])
 
@@ -30,10 +30,10 @@ VOTING_POWER = {"uniform": 0, "distance": 1, "squared": 2}
 
 
 def distance(gaps: Floats, p: float) -> Floats:
-    """Add up each row's gaps from the query. A gap is |row - query| in one feature.
+    """Each row's distance, from its gaps. A gap is |row - query| in one feature, or column.
 
-    p = 2 is the straight line (Euclidean), p = 1 the plain sum (Manhattan), and p = infinity the
-    largest gap (Chebyshev).
+    p = 2 squares the gaps, adds them and takes the square root (Euclidean). p = 1 only adds them
+    (Manhattan), and p = infinity takes the largest (Chebyshev). axis=-1 means along each row.
     """
     result: Floats = gaps.max(axis=-1) if p == math.inf else (gaps**p).sum(axis=-1) ** (1 / p)
     return result
@@ -44,13 +44,14 @@ def shares(distances: Sequence[Number], k: int, equidistant: str = "share") -> l
 
     A row nearer than the k-th gets a whole place, and a further row gets none. The rows exactly as
     far as the k-th are on the edge, and there may be more of them than there are places left.
+    Then they "share" those places, or the "first" of them take them, or "all" get a whole one.
     """
     edge = sorted(distances)[k - 1]
     result: list[Number] = [1 if far < edge else 0 for far in distances]
     on_edge = [row for row, far in enumerate(distances) if far == edge]
     places_left = k - sum(result)
 
-    share: Number = 1  # under "all", everyone on the edge gets a whole place
+    share: Number = 1
     if equidistant == "first":
         on_edge = on_edge[:places_left]
     elif equidistant == "share" and len(on_edge) > places_left:
@@ -63,11 +64,11 @@ def shares(distances: Sequence[Number], k: int, equidistant: str = "share") -> l
 def weights(
     distances: Sequence[Number], shares: Sequence[Number], voting: str = "uniform"
 ) -> list[Number]:
-    """How much each row counts: its share, or share / distance, or share / distance²."""
+    """How much each row counts: its share ("uniform"), or that over distance or distance²."""
     if voting == "uniform":
         return list(shares)
     rows = zip(distances, shares, strict=True)
-    if min(distances) == 0:  # nothing can be divided by 0, so the rows on the query decide alone
+    if min(distances) == 0:  # nothing can be divided by 0, so rows at distance 0 decide alone
         return [share if far == 0 else 0 for far, share in rows]
     return [share / far ** VOTING_POWER[voting] for far, share in rows]
 
@@ -88,12 +89,12 @@ def leaders(votes: dict[Any, Number]) -> list[Any]:
 
 
 def nearest_of(tied: list[Any], labels: Iterable[Any], distances: Iterable[Number]) -> list[Any]:
-    """One way to settle a tie: keep the class with the nearest row. This can be a tie again."""
+    """Ties stand unless the user asks for this: keep the class with the nearest row."""
     nearest = dict.fromkeys(tied, math.inf)
     for label, far in zip(labels, distances, strict=True):
         if label in nearest:
             nearest[label] = min(nearest[label], far)
-    return leaders({label: -far for label, far in nearest.items()})
+    return leaders({label: -far for label, far in nearest.items()})  # the nearest scores highest
 
 
 def average(targets: Iterable[float], weights: Sequence[Number]) -> float:
