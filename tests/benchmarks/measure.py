@@ -47,13 +47,13 @@ def apart(function, *arguments):
 
 
 def repeated(work, at_least=3):
-    """The median time and the last answer. The first run warms up, unless it is the only one."""
+    """The median time and the last answer. The first run only warms up."""
     times = []
     while len(times) <= at_least or sum(times[1:]) < BUDGET:
         start = time.perf_counter()
         answer = work()
         times.append(time.perf_counter() - start)
-        if sum(times) > 3 * BUDGET:
+        if len(times) > 1 and sum(times) > 3 * BUDGET:
             break
     return median(times[1:] or times), answer
 
