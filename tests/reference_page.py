@@ -36,7 +36,9 @@ def reference_page():
         ]
         if command.options:
             lines += ["", "| Option | Meaning |", "| --- | --- |"]
-            lines += [f"| `{option}` | {meaning} |" for option, meaning in option_rows(command)]
+            lines += [
+                f"| `{option}` | {meaning} |" for option, meaning in option_rows(command.options)
+            ]
     return "\n".join(lines) + "\n"
 
 

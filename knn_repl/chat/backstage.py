@@ -23,7 +23,7 @@ PLOT_LINES = 19  # of a plot outside lessons, in a window of 24 lines
 
 
 class LessonTable(Origin):
-    """A built-in lesson's table. Like a built-in dataset, it is English and shows translated."""
+    """A built-in lesson's tiny table. Like a built-in dataset, it shows translated."""
 
     def words(self, column: int, words: list[str] | None) -> list[str]:
         """Some words of a column."""
@@ -42,19 +42,12 @@ def type_lines(
         if plot_lines:
             other.window = (chat.window[0], chat.window[1] - PLOT_LINES + plot_lines)
         replies = [reply for line in lines for reply in other.carry_out(line)]
-    if folder == BUILT_IN and other.loaded and _loads_own_table(lines, other.loaded):
+    if folder == BUILT_IN and other.loaded and lines and lines[0].startswith(TABLE_COMMAND):
         origin = LessonTable(*other.state.dataset.origin)
         replies = list(start_on(other, origin._replace(columns=origin.words(0, origin.columns))))
     if other.finished or any(type_of(reply) == "save" for reply in replies):
         raise Refusal(_("A lesson cannot use /quit or /save. Remove that line."))
     return snapshot_of(other, start), replies
-
-
-def _loads_own_table(lines: Sequence[str], state: State) -> bool:
-    """Whether the lines do nothing but load a tiny table, or a file that lies beside the lesson."""
-    source = state.dataset.origin.source
-    beside = isinstance(source, Path) and source.parent == BUILT_IN
-    return lines[0].startswith(TABLE_COMMAND) or (beside and lines[-1].startswith("/load "))
 
 
 def snapshot_of(chat: Context, before: Snapshot | None = None) -> Snapshot:

@@ -1,9 +1,10 @@
 """/help: the commands, and the meaning of a word."""
 
 import re
+from collections.abc import Mapping
 
 from knn_repl.chat.arguments import Arguments
-from knn_repl.chat.command import READING, Command, command
+from knn_repl.chat.command import READING, Option, command
 from knn_repl.chat.commands import all_commands, command_named
 from knn_repl.chat.context import Context
 from knn_repl.language import Term, _
@@ -79,18 +80,18 @@ def _about_command(text: str) -> Replies:
         yield Note(str(found.details))
     # The options for reading a file are many, so only /load explains them.
     elsewhere = [name for name in found.options if name in READING and found.name != "load"]
-    if rows := [row for row in option_rows(found) if row[0].partition("=")[0] not in elsewhere]:
-        yield Table("options", "", [Term("option"), Term("meaning")], rows)
+    if own := {name: option for name, option in found.options.items() if name not in elsewhere}:
+        yield Table("options", "", [Term("option"), Term("meaning")], option_rows(own))
     if elsewhere:
         yield Note(
             _("The options that say how to read a file work here too. /help load lists them.")
         )
 
 
-def option_rows(found: Command) -> list[list[str]]:
+def option_rows(options: Mapping[str, Option]) -> list[list[str]]:
     """Each option with its meaning, and its values where they are few."""
     rows = []
-    for name, option in found.options.items():
+    for name, option in options.items():
         values = [value for value in option.values if not value.startswith("<")]
         rows.append([f"{name}={'/'.join(values) if len(values) <= 2 else ''}", option.meaning])
     return rows

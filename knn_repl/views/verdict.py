@@ -51,8 +51,9 @@ def _verdict(verdict: Verdict) -> str:
         )
     figures = {"won": format_number(won, 4), "n": n, "share": won / total}
     line = line.format(winner=verdict.winner, query=query, **figures)
-    with_wording = _("{verdict}: {wording}").format(verdict=line, wording=verdict.wording)
-    return with_wording if verdict.wording else line
+    if not verdict.wording:
+        return line
+    return _("{verdict}: {wording}").format(verdict=line, wording=verdict.wording)
 
 
 def _tie(verdict: Verdict) -> str:
