@@ -72,12 +72,11 @@ class Conversation(Context):
         return self.activity.hear(self, line) if self.activity else self.carry_out(line)
 
     def _go_back(self, line: str) -> Replies:
-        if self.loading:
-            return iter(self.drop_query())
-        if self.activity and hasattr(self.activity, "back"):
-            replies: Replies = self.activity.back(self)
+        dialogue = self.loading or self.activity
+        if dialogue and hasattr(dialogue, "back"):
+            replies: Replies = dialogue.back(self)
             return replies
-        if self.activity or not self.loaded:
+        if dialogue or not self.loaded:
             raise Refusal(_("There is no earlier value to go back to. Answer this question."))
         from knn_repl.chat.asking.dialogue import go_back
 

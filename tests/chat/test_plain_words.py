@@ -90,6 +90,12 @@ def test_back_next_and_not_knowing_in_a_query(cars):
     refusal(cars, "back")
 
 
+def test_back_at_the_label_question_keeps_a_typed_table(cars):
+    say(cars, "/table", "x y c", "1 1 a", "2 2 a", "8 8 b", "")
+    assert "no earlier value" in refusal(cars, "back")
+    assert say(cars, "").data["dataset"]["rows"] == 3
+
+
 def test_a_class_is_explained_by_its_card(chat):
     assert "Helen would not like" in flat(say(chat, "dating", "what is didntLike?"))
 
