@@ -268,6 +268,14 @@ def test_a_separator_at_the_end_of_each_row_hides_no_unit():
     assert read("x,label\n3 kg,a,\n4 kg,b,\n").unit(0) == "kg"
 
 
+def test_a_separator_at_the_end_makes_no_row_a_comment():
+    assert read("id,x,label\n#1,3,a,\n#2,4,b,\n#3,5,b\n#4,5,b\n").lines.tolist() == [2, 3, 4, 5]
+
+
+def test_a_broken_row_does_not_fill_an_empty_margin():
+    assert read(",x,label\n,1,a\n2,b\n,3,a\n,4,b\n,5,b\n").names == ["x", "label"]
+
+
 def test_a_line_break_inside_a_number_is_a_typo():
     assert read('x,label\n1.5,a\n"2\n5",b\n3,a\n4,b\n').columns[0].typos == ((1, "2\n5"),)
 

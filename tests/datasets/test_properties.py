@@ -12,8 +12,8 @@ from knn_repl.datasets.options import Hints, ReadOptions
 from knn_repl.datasets.reading import rows as row_reader
 from knn_repl.datasets.reading.columns import cell_values
 from knn_repl.datasets.reading.datafile import DataFile
-from knn_repl.datasets.reading.decimals import plain_numbers
-from knn_repl.datasets.reading.tokens import Dialect, prepare, tokenise
+from knn_repl.datasets.reading.grid import Grid
+from knn_repl.datasets.reading.tokens import Dialect
 from tests.helpers import write
 
 WORDS = [
@@ -69,27 +69,55 @@ def test_random_tables_in_random_dialects_come_back_whole(new_rows, monkeypatch)
                 np.testing.assert_array_equal(column.values[used], np.array(numbers, float))
 
 
-def test_the_tokeniser_agrees_with_the_csv_module():
+def test_any_cells_that_the_csv_module_writes_come_back():
     dice = random.Random(0)
     for _ in range(300):
         rows = [
-            ["".join(dice.choices('a,"\n é', k=dice.randint(0, 5))).strip(" ") for _ in range(3)]
+            ["x" + "".join(dice.choices('a,"\n é', k=dice.randint(0, 5))) + "y" for _ in range(3)]
             for _ in range(4)
         ]
-        csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
-        records = tokenise(prepare(text.getvalue().encode(), Dialect(",")), Dialect(","))
-        assert (records.rows(np.arange(4)), records.unclosed.size) == (rows, 0)
+        csv.writer(text := io.StringIO()).writerows(rows)
+        file = DataFile(Path(write(text.getvalue())), ReadOptions(sep=",", header=False))
+        assert np.array(file.verbatim()).T.tolist() == rows
 
 
 @pytest.mark.parametrize("mark", ".,")
-def test_many_numbers_at_once_equal_one_by_one(mark):
+def test_what_numpy_reads_is_what_parse_number_reads(mark):
     dice = random.Random(0)
-    junk = ["".join(dice.choices("0123456789.,-+e _", k=dice.randint(0, 7))) for _ in range(4000)]
-    floats = [repr(dice.gauss() * 10 ** dice.randint(-8, 22)) for _ in range(8000)]
-    floats = [text.replace(".", mark) for text in [*floats, "NA", "", "-", "1" * 30, "1e999"]]
-    whole = [[str(dice.randrange(10**places)) for _ in range(50)] for places in range(1, 22)]
-    for texts in (junk, floats, *whole, *([text] for text in junk[:300])):
-        cells = tokenise("\n".join([*texts, ""]).encode(), Dialect("\t")).cells
-        found, expected = plain_numbers(cells, mark), cell_values(texts, mark)
-        read = ~np.isinf(found) | (texts is floats)  # the others are left to parse_number
-        np.testing.assert_array_equal(found[read], expected[read])
+    junk = ["".join(dice.choices("0123456789.,-+e _", k=dice.randint(1, 7))) for _ in range(2000)]
+    floats = [repr(dice.gauss() * 10 ** dice.randint(-8, 22)) for _ in range(500)]
+    edges = ["inf", "1e151", "255", "256", "32767", "32768", "-32769", "1" * 30, "0x1", "NA"]
+    plain = 0
+    for cell in [*junk, *edges, *(text.replace(".", mark) for text in floats)]:
+        grid = Grid(Dialect("\t"), 2, [], mark)
+        if grid.add_lines(f"1\t{cell}\n".encode()):
+            np.testing.assert_array_equal(grid.columns()[1], cell_values([cell], mark))
+            plain += 1
+    assert plain > 800
+
+
+ODD_CELLS = ["", "NA", "?", " 7", '"8"', ' "9"', '"a\nb"', '"1,5"', "1.5", "70000", "x", "-", "07"]
+ODD_LINES = ["", " ", ",,", '"","",""', "---,---,---", "# a, b, c", "1,2", "1,2,3,4", "x,1,2"]
+
+
+@pytest.mark.parametrize("sep", ",;")
+def test_reading_many_lines_at_once_changes_nothing(sep, monkeypatch):
+    def reading(path):
+        file = DataFile(path, ReadOptions(sep=sep, decimal=",."[sep == ","], header=True))
+        columns = [(np.nan_to_num(own.values, nan=-1).tolist(), own[1:]) for own in file.columns]
+        return file.lines.tolist(), file.broken, file.passed_over, columns, file.verbatim()
+
+    monkeypatch.setattr(row_reader, "BLOCK", 60)
+    for seed in range(60):
+        dice, lines = random.Random(seed), ["x,1,2"]
+        odd = dice.sample(ODD_CELLS, 2)
+        for _ in range(150):
+            cells = [dice.choice(odd * (dice.random() < 0.03) or range(300)) for _ in range(3)]
+            lines.append(
+                dice.choice(ODD_LINES * (dice.random() < 0.02) or [",".join(map(str, cells))])
+            )
+        path = Path(write("\n".join(lines).replace(",", sep).replace("1;5", "1,5")))
+        at_once = reading(path)
+        with monkeypatch.context() as patch:
+            patch.setattr(Grid, "add_lines", lambda *_: 0)
+            assert reading(path) == at_once, seed

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from knn_repl.core.arrays import NARROW, Flags, Floats, Ints, slices
-from knn_repl.datasets.reading.decimals import Numbers
+from knn_repl.core.fast.threads import for_each
 from knn_repl.datasets.reading.numbers import (
     ACCOUNTING_ZERO,
     MISSING,
@@ -15,12 +16,19 @@ from knn_repl.datasets.reading.numbers import (
     is_number,
     parse_number,
 )
-from knn_repl.datasets.reading.rows import Coded
 from knn_repl.datasets.spelling import class_key, fold, tidy
 
 UNIT = re.compile(r"\d( [^\d\s.,]{1,6}|[mck]?[mgl]|[kK%]|°[CF]?|[^\x00-\x7f\d]{1,2})\s*$")
 ASKED = ("", "?", "？")  # a label like this makes its row a question
 SHORT_ANSWERS = {"y", "n", "m", "f", "t", "no", "ok"}  # typed in either case by habit
+Numbers = NDArray[Any]  # floats, or small integers where those are enough
+
+
+class Coded(NamedTuple):
+    """A column as text, with each spelling held once."""
+
+    codes: Ints  # each row's position in `spellings`
+    spellings: list[str]
 
 
 class Spellings(NamedTuple):
@@ -35,7 +43,7 @@ class Spellings(NamedTuple):
 class Column(NamedTuple):
     """Numbers, or codes for words; NaN where a cell is missing or unreadable."""
 
-    stored: Numbers  # the values, as small integers where those are enough
+    stored: Numbers
     spellings: Spellings | None = None  # None for numbers
     mark: str = ""  # the decimal mark, if the cells show one
     typos: tuple[tuple[int, str], ...] = ()  # (row, cell) for what is not a number among numbers
@@ -159,11 +167,14 @@ def without_unit(cells: list[str]) -> list[str]:
 
 
 def matrix(columns: list[Column], keep: Flags | None = None) -> Floats:
-    """Columns side by side. They are copied a few rows at a time, which stay in the cache."""
+    """Columns side by side. They are copied some rows at a time, which stay in the cache."""
     kept = np.arange(len(columns[0].stored)) if keep is None else np.flatnonzero(keep)
     every_row = len(kept) == len(columns[0].stored)
     rows = np.empty((len(kept), len(columns)), order="F" if len(columns) <= NARROW else "C")
-    for part in slices(len(kept), 4096):
+
+    def copy(part: slice) -> None:
         which = part if every_row else kept[part]
         rows[part] = np.array([column.stored[which] for column in columns]).T
+
+    for_each(copy, slices(len(kept), 3_000_000 // len(columns)))
     return rows

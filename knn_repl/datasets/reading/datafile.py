@@ -90,7 +90,11 @@ class DataFile:
     def verbatim(self, columns: list[int] | None = None) -> list[list[str]]:
         """Each column's cells as they were written."""
         places = self._places if columns is None else [self._places[c] for c in columns]
-        return self._rows.verbatim(places)
+        texts = [np.array(own, object)[codes] for codes, own in self._values.texts(places)]
+        for line, cells in self._rows.broken_cells.items():
+            for place, text in zip(places, texts, strict=True):
+                text[self.lines.searchsorted(line)] = cells[place]
+        return [text.tolist() for text in texts]
 
     def questions(self, column: int) -> Flags:
         """Which rows have a question mark or nothing in a column."""
@@ -106,7 +110,7 @@ class DataFile:
 
     def first_cells(self, column: int) -> list[str]:
         """A column's first cells, as written."""
-        return self._values.sample(self._places[column])
+        return self._values.samples[self._places[column]]
 
     def first_non_number(self, column: int) -> str | None:
         """For a column of words that are mostly numbers, the first that is not one."""
@@ -155,7 +159,7 @@ class DataFile:
 
     def _is_plain(self, column: int) -> bool:
         found, place = self.columns[column], self._places[column]
-        if place in self._values.plain and not found.words and not found.has_missing:
+        if place in self._values.plain and not found.words:
             return True
         written = set(self._values.text(place).spellings) - MISSING
         number = re.compile(rf"-?[0-9]*[{found.decimal}]?[0-9]+([eE][-+]?[0-9]+)?")
@@ -163,10 +167,8 @@ class DataFile:
 
     def _without_margins(self, header: list[str]) -> list[int]:
         """Less the nameless, empty columns at either side, or between all the others."""
-        places, values = range(self._rows.layout.width), self._values
-        real = [
-            p for p in places if header[p] or p in values.plain or any(values.text(p).spellings)
-        ]
+        places = range(self._rows.layout.width)
+        real = [place for place in places if header[place] or not self._values.is_empty(place)]
         if not real or (self.options.hints.new_rows and not self.has_header and self.sep != "|"):
             return list(places)
         doubled = len(real) > 2 and real == list(range(real[0], real[-1] + 1, 2))

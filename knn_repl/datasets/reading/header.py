@@ -32,7 +32,7 @@ def trimmed(row: Row) -> Row:
 def is_remark(row: Row, width: int) -> bool:
     """A ruled line, or a comment. A line with the table's number of cells is never a comment."""
     if row[0].startswith(("#", "%", "//")):
-        return len(row) != width
+        return not len(trimmed(row)) <= width <= len(row)
     return bool(RULE.fullmatch(" ".join(row).strip()))
 
 

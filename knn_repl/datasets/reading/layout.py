@@ -6,14 +6,12 @@ from collections import Counter
 from itertools import dropwhile
 from typing import NamedTuple
 
-import numpy as np
-
 from knn_repl.datasets.options import SEPARATORS
 from knn_repl.datasets.reading.formats import Source
 from knn_repl.datasets.reading.header import LABEL_NAMES, filled, find_header, is_remark, trimmed
 from knn_repl.datasets.reading.limits import COLUMNS, check_limit
 from knn_repl.datasets.reading.numbers import is_number
-from knn_repl.datasets.reading.tokens import ALIGNED, Dialect, Row, prepare, tokenise
+from knn_repl.datasets.reading.tokens import ALIGNED, Dialect, Row, Unclosed, prepare, tokenise
 from knn_repl.datasets.spelling import fold
 from knn_repl.language import _
 from knn_repl.refusal import Refusal
@@ -79,9 +77,8 @@ def _head(data: bytes) -> bytes:
 
 def _rows(head: bytes, dialect: Dialect, trial: bool = False) -> dict[int, Row]:
     """By line, less the blank ones. A trial also drops lines on which a quote stays open."""
-    records = tokenise(prepare(head, dialect), dialect)
-    written = np.setdiff1d(records.written(), records.unclosed if trial else [], assume_unique=True)
-    return dict(zip((records.lines[written] + 1).tolist(), records.rows(written), strict=True))
+    found = tokenise(prepare(head, dialect), dialect, 0, 1)
+    return {line: row for line, row, _end in found if row and not (trial and type(row) is Unclosed)}
 
 
 def _single_quoted(head: bytes) -> bool:

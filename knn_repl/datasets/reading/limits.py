@@ -1,5 +1,7 @@
 """How large a file may be. Past these, it is refused before any real work."""
 
+import numpy as np
+
 from knn_repl.files import MOST_BYTES
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal
@@ -24,8 +26,14 @@ def check_limit(name: str, amount: int, limit: int, cause: Term) -> None:
 
 def check_lines(name: str, data: bytes) -> None:
     """Refuse too many lines, or too long a line."""
-    end, start, reach = b"\n" if b"\n" in data else b"\r", 0, LINE_LENGTH[0] + 1
-    while start + reach <= len(data):
-        start = data.rfind(end, start, start + reach) + 1
-        check_limit(name, 0 if start else reach, *LINE_LENGTH)
-    check_limit(name, data.count(end), *LINES)
+    end, start, lines = b"\n" if b"\n" in data else b"\r", 0, 0
+    while piece := data[start : start + LINE_LENGTH[0] + 1]:
+        whole = piece.rfind(end) + 1 or len(piece)
+        start, lines = start + whole, lines + count_lines(piece, end)
+        check_limit(name, 0 if end in piece else whole, *LINE_LENGTH)
+        check_limit(name, lines, *LINES)
+
+
+def count_lines(data: bytes, end: bytes = b"\n") -> int:
+    """As data.count(end), several times faster."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(end)))

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from functools import lru_cache
 
 LARGEST = 1e150  # differences between larger numbers could overflow
@@ -57,25 +56,3 @@ def is_number(cell: str) -> bool:
 def is_missing(cell: str) -> bool:
     """Whether a cell among numbers stands for a missing value."""
     return cell.strip().lower() in MISSING_NUMBER
-
-
-def decimal_mark(cells: Iterable[str]) -> tuple[str, list[str]]:
-    """The mark that a column's cells prove, or ""; and the cells that have two readings.
-
-    1,5 proves a comma and $1,500 a point, but 1,500 proves nothing.
-    """
-    lead, unclear = 0, []
-    for cell in (cell for cell in cells if "." in cell or "," in cell):
-        point, comma = parse_number(cell, "."), parse_number(cell, ",")
-        if point is None or comma is None:
-            lead += (point is not None) - (comma is not None)
-        elif "," in cell and re.search("[$£¥₩원元円]", cell):
-            lead += 1
-        elif point != comma:
-            unclear.append(cell)
-        if abs(lead) > 20 or len(unclear) > 2000:
-            break
-    mark = "." if lead > 0 else ","
-    # One stray cell must not turn all the others into thousands.
-    stray = abs(lead) == 1 and len(unclear) > 2 and mark not in unclear[0]
-    return "" if stray or not lead else mark, unclear

@@ -1,0 +1,124 @@
+"""Collect rows as one array: a number stands for itself, and other text for its code."""
+
+import io
+import warnings
+from collections import defaultdict
+from functools import cache, partial
+from itertools import count, islice, pairwise
+from typing import Any
+
+import numpy as np
+
+from knn_repl.datasets.reading.columns import Coded, Numbers
+from knn_repl.datasets.reading.limits import count_lines
+from knn_repl.datasets.reading.numbers import LARGEST, MISSING
+from knn_repl.datasets.reading.tokens import Dialect, Row
+
+NAN = b"+nAn"  # numpy reads this as a missing value, and no file is likely to hold it
+
+
+class Grid:
+    """numpy reads the plain numbers. A column becomes text at its first cell that is not one."""
+
+    def __init__(self, dialect: Dialect, width: int, as_text: list[int], mark: str) -> None:
+        self.dialect, self.width = dialect, width
+        self.swap = bytes.maketrans(b",.", b".,") if mark == "," else None  # numpy needs points
+        self.missing: bytes | None = None  # how the latest missing number was written
+        self.blocks: list[Numbers] = []  # each by (column, row)
+        self.codes = {place: _new_codes() for place in as_text}
+        self.complete = True  # False if a column became text after some of its rows
+
+    def add_lines(self, text: bytes) -> int:
+        """Add many lines at once, if each is plainly one row. Returns how many were added."""
+        sep, quote = self.dialect.delimiter.encode(), self.dialect.quote.encode()
+        if sep != b" " and quote in text and b" " in text and b" " + quote in text:
+            return 0  # numpy takes a quote after a space for an ordinary character
+        converters: dict[int, Any] = {p: codes.__getitem__ for p, codes in self.codes.items()}
+        plain = self._with_points(
+            text if self.missing is None else _filled(text, self.missing, sep)
+        )
+        if plain is not text:
+            converters = {place: cache(partial(self._code, place)) for place in self.codes}
+        plain += plain[: plain.index(b"\n") + 1]  # a quote left open would swallow this extra row
+        options = {"quotechar": self.dialect.quote, "converters": converters}
+        for kind in (np.uint8, np.int16, np.float64):  # small whole numbers are read twice as fast
+            block = _load(plain, self._with_points(sep), self.width, dtype=kind, **options)
+            if block is not None and not self._has_bare_line(text, block[:-1].T):
+                self.blocks.append(block[:-1].T.copy())
+                return len(block) - 1
+        return 0
+
+    def add_rows(self, rows: list[Row]) -> None:
+        """Add rows that are already cut into cells."""
+        block = np.zeros((self.width, len(rows)))
+        for place, cells in enumerate(zip(*rows, strict=True)):
+            if place not in self.codes:
+                self.missing = min(map(str.encode, MISSING & {*cells}), default=self.missing)
+                line = b";".join([NAN if cell in MISSING else cell.encode() for cell in cells])
+                if (values := _load(self._with_points(line) + b"\n", b";", len(rows))) is not None:
+                    block[place] = values
+                    continue
+                self.codes[place], self.complete = _new_codes(), self.complete and not self.blocks
+            block[place] = list(map(self.codes[place].__getitem__, cells))
+        small = ((np.abs(block) < 2**15) & (block == np.rint(block))).all()
+        self.blocks.append(block.astype(np.int16) if small else block)
+
+    def columns(self) -> list[Numbers | Coded]:
+        """Each column's numbers or text."""
+        table = np.hstack(self.blocks or [np.zeros((self.width, 0))])
+        return [
+            _coded(values.astype(int), list(self.codes[place])) if place in self.codes else values
+            for place, values in enumerate(table)
+        ]
+
+    def _has_bare_line(self, text: bytes, block: Numbers) -> bool:
+        """Whether a line holds nothing but separators and strokes. Such a line has no number."""
+        numeric = islice((place for place in range(self.width) if place not in self.codes), 9)
+        empty = np.flatnonzero(np.isnan(block[list(numeric)]).all(axis=0)).tolist()
+        lines = text.split(b"\n") if empty else []
+        strokes = b"-=+|:` " + (self.dialect.delimiter + self.dialect.quote).encode()
+        return not all(lines[row].strip(strokes) for row in empty)
+
+    def _with_points(self, text: bytes) -> bytes:
+        return text.translate(self.swap) if self.swap else text
+
+    def _code(self, place: int, cell: str) -> int:
+        """The code of a cell as it stands in the file."""
+        written = self._with_points(cell.encode()).replace(NAN, self.missing or b"")
+        return self.codes[place][written.decode()]
+
+
+def _load(text: bytes, sep: bytes, width: int, **options: Any) -> Numbers | None:
+    """A row of numbers for each line, or None if numpy finds anything else."""
+    lines = count_lines(text)
+    options |= {"delimiter": sep.decode(), "comments": None, "ndmin": 2, "max_rows": lines}
+    try:
+        with warnings.catch_warnings(action="error"):  # some versions only warn of 1.5 as an int
+            found: Numbers = np.loadtxt(io.BytesIO(text), encoding="utf-8", **options)
+    except (ValueError, OverflowError, Warning):
+        return None
+    too_large = found.dtype.kind == "f" and (np.abs(found) > LARGEST).any()
+    return found if found.shape == (lines, width) and not too_large else None
+
+
+def _filled(text: bytes, missing: bytes, sep: bytes) -> bytes:
+    """With NAN for every missing value. An empty one lies between two separators or line ends."""
+    if missing:
+        return text.replace(missing, NAN)
+    chars = np.frombuffer(b"\n" + text, np.uint8)
+    edges = (chars == sep[0]) | (chars == ord("\n"))
+    cuts = np.flatnonzero(edges[:-1] & edges[1:]).tolist()
+    return NAN.join([text[start:end] for start, end in pairwise([0, *cuts, len(text)])])
+
+
+def _new_codes() -> dict[str, int]:
+    """Looking a new spelling up gives it the next free code."""
+    return defaultdict(count().__next__)
+
+
+def _coded(codes: Numbers, spellings: list[str]) -> Coded:
+    """Without outer spaces, and without the spellings of lines that were no rows after all."""
+    used, kept = np.flatnonzero(np.bincount(codes)), _new_codes()
+    renumbered = np.zeros(len(spellings), np.int32)
+    renumbered[used] = [kept[spellings[code].strip(" ")] for code in used.tolist()]
+    return Coded(renumbered[codes], list(kept))
