@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -11,7 +12,7 @@ from zlib import crc32
 
 from knn_repl.language import _
 from knn_repl.refusal import Refusal
-from knn_repl.wording import clipped
+from knn_repl.wording import clipped, sentences
 
 MOST_BYTES = 600_000_000  # of any file that is read
 WINDOWS_DEVICE = r"(?i)(con|prn|aux|nul|com[1-9]|lpt[1-9]|conin\$|conout\$) *(\..*)?"
@@ -155,6 +156,29 @@ def _is_permitted(path: Path) -> bool:
         any(Path(resolve(path)).is_relative_to(resolve(folder)) for folder in _fence)
         for resolve in (os.path.abspath, os.path.realpath)
     )
+
+
+def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
+    """The content of an ordinary file that may be read, and has at most so many bytes."""
+    permitted(path)
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            message = _("{name} is a folder. Give the path of a file in it.")
+        elif not stat.S_ISREG(status.st_mode):
+            message = _("{name} is a device or a pipe. Save its data to a file first.")
+        elif status.st_size > most:
+            over = _("{name} is over the limit of {limit:,} bytes.")
+            message = sentences(over, _("Load a smaller part of it."))
+        else:
+            return path.read_bytes()
+    except FileNotFoundError:
+        message = _("There is no file {name}. Check its name and folder.")
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        message = _("Cannot read {name}: {cause}. Check the path.")
+        raise Refusal(message.format(name=clipped(path.name), cause=cause)) from None
+    raise Refusal(message.format(name=clipped(path.name or str(path)), limit=most))
 
 
 def checksum(path: Path) -> str | None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from knn_repl.datasets.dataset import Dataset
+from knn_repl.datasets.dataset import Dataset, Feature
 from knn_repl.datasets.guesses import FEW_CLASSES
 from knn_repl.datasets.reading.columns import Column
+from knn_repl.datasets.reading.numbers import is_number
 from knn_repl.language import _, ngettext
 from knn_repl.wording import clipped, listing
 
@@ -17,10 +18,17 @@ def remarks(dataset: Dataset) -> Iterator[str]:
     yield from _spellings(dataset.label_name, dataset.label_column)
     for feature in [feature for feature in dataset.features if feature.words][:200]:
         yield from _spellings(feature.name, dataset.file.columns[feature.column])
-        if word := dataset.file.first_non_number(feature.column):
+        if word := _first_non_number(dataset, feature):
             message = _("{name} is read as words because of '{word}'; number= overrides that.")
             yield message.format(name=feature.name, word=clipped(word, 20))
     yield from _label(dataset)
+
+
+def _first_non_number(dataset: Dataset, feature: Feature) -> str | None:
+    """Of words that are mostly numbers and were not declared words, the first that is not one."""
+    words = (feature.words or [])[:1000] * (feature.column not in dataset.file.declared_words)
+    others = [word for word in words if not is_number(word)]
+    return others[0] if others and 2 * len(others) <= len(words) else None
 
 
 def _cell_problems(dataset: Dataset) -> Iterator[str]:

@@ -4,10 +4,11 @@ Users' text enters a script only through repr.
 """
 
 import os
+import re
 
 from knn_repl.datasets.dataset import Dataset
-from knn_repl.datasets.reading.datafile import PlainCsv
-from knn_repl.datasets.reading.inputs import Frame, Typed
+from knn_repl.datasets.reading.datafile import DataFile
+from knn_repl.datasets.reading.inputs import Frame, Typed, codec_of
 from knn_repl.datasets.reading.numbers import MISSING
 from knn_repl.datasets.selection import OTHER_CLASS
 from knn_repl.datasets.spelling import position
@@ -28,24 +29,42 @@ def reading(dataset: Dataset, with_rows: bool) -> list[str]:
         return names + _with_knn_repl(dataset, source.name)
     assert dataset.file.path is not None
     path = f"DATA / '{source}.csv'" if origin.built_in else repr(os.path.abspath(dataset.file.path))
-    plain = _plain_csv(dataset)
-    rest = _with_pandas(dataset, plain) if plain else _with_knn_repl(dataset, "path")
+    rest = _with_pandas(dataset) if _pandas_agrees(dataset) else _with_knn_repl(dataset, "path")
     return [f"path = {path}", *names, *rest]
 
 
-def _plain_csv(dataset: Dataset) -> PlainCsv | None:
-    """How pandas reads the file, if it gets the same rows, classes and numbers."""
-    columns = _columns(dataset)
+def _pandas_agrees(dataset: Dataset) -> bool:
+    """Whether pandas gets the same rows, classes and numbers from the file."""
+    file, columns = dataset.file, _columns(dataset)
     by_class = dataset.classes or dataset.class_column != dataset.label
-    spellings = dataset.file.as_words(dataset.class_column).spellings if by_class else None
-    if spellings and spellings.merged:
-        return None
+    spellings = file.as_words(dataset.class_column).spellings if by_class else None
     # Some versions of pandas read only a number's first 17 digits, leading zeros included.
-    if any(
-        0 < own.high - own.low < 1e-9 * max(1, abs(own.high) / 1000) for own in dataset.features
-    ):
-        return None
-    return dataset.file.plain_csv(columns)
+    delicate = any(0 < f.high - f.low < 1e-9 * max(1, abs(f.high) / 1000) for f in dataset.features)
+    two_marks = {file.columns[column].mark for column in columns} >= {".", ","}
+    if (spellings and spellings.merged) or delicate or two_marks or not _is_tidy(file):
+        return False
+    return all(_is_as_written(file, column) for column in columns)
+
+
+def _is_tidy(file: DataFile) -> bool:
+    """Whether the file is plain delimited text, with nothing but its header and its rows."""
+    sep = file.sep.encode()
+    special = file.form.kind != "text" or file.form.packed or file.layout.dialect.quote != '"'
+    ragged = file.broken or file.passed_over or file.rows.ragged or file.layout.first_line > 2
+    padding = (b" " + sep, sep + b" ", b"\n ", b" \n", "，".encode())
+    if special or ragged or file.options.keep or b" " in sep:
+        return False
+    return not any(part in file.source.data for part in padding)
+
+
+def _is_as_written(file: DataFile, column: int) -> bool:
+    """Whether no cell of a column needed tidying."""
+    found = file.columns[column]
+    if file.places[column] in file.rows.plain and not found.words:
+        return True
+    written = set(file.text(column).spellings) - MISSING
+    number = re.compile(rf"-?[0-9]*[{found.mark or '.'}]?[0-9]+([eE][-+]?[0-9]+)?")
+    return written <= set(found.words) if found.words else all(map(number.fullmatch, written))
 
 
 def _columns(dataset: Dataset) -> list[int]:
@@ -61,15 +80,15 @@ def _written_out(dataset: Dataset) -> list[str]:
     return ["data = pd.DataFrame([", *rows, "], columns=[*features, label])"]
 
 
-def _with_pandas(dataset: Dataset, plain: PlainCsv) -> list[str]:
+def _with_pandas(dataset: Dataset) -> list[str]:
     columns, class_name = _columns(dataset), dataset.origin.columns[dataset.class_column]
-    names = [dataset.origin.columns[column] for column in columns]
-    by_place = dict(sorted(zip(plain.places, names, strict=True)))
-    options = ["path", *[f"sep={plain.sep!r}"] * (plain.sep != ",")]
-    options += [f"encoding={plain.encoding!r}"] * (plain.encoding != "utf-8")
-    options += ["decimal=','"] * (plain.decimal == ",")
-    if plain.first_line != 2 or any(plain.header[p : p + 1] != [by_place[p]] for p in by_place):
-        options += [f"skiprows={plain.first_line - 1}", "header=None"]
+    file, layout, encoding = dataset.file, dataset.file.layout, codec_of(dataset.file.form.encoding)
+    by_place = {file.places[column]: dataset.origin.columns[column] for column in sorted(columns)}
+    options = ["path", *[f"sep={file.sep!r}"] * (file.sep != ",")]
+    options += [f"encoding={encoding!r}"] * (encoding != "utf-8")
+    options += ["decimal=','"] * any(file.columns[column].mark == "," for column in columns)
+    if layout.first_line != 2 or any(layout.header[p : p + 1] != [by_place[p]] for p in by_place):
+        options += [f"skiprows={layout.first_line - 1}", "header=None"]
         options += [f"usecols={list(by_place)}", f"names={list(by_place.values())}"]
     text = [own.name for own in dataset.features if own.words]
     text += [class_name] * (bool(dataset.classes) or dataset.class_column != dataset.label)

@@ -112,7 +112,7 @@ def split_file(dataset: Dataset, new: NewRows, *, seed: int = 0, reserve: float 
     filled = cautions.count_filled(new.queries[usable])
     warnings += [*new.remarks, *remarks, *cautions.filled_rows(filled)]
     warnings += cautions.never_seen(strangers)
-    warnings += [SEEN_BEFORE] if new.file.same_content(dataset.file) else []
+    warnings += [SEEN_BEFORE] if new.file.source.data == dataset.file.source.data else []
     known = truth[usable] if dataset.is_regression else truth[usable].astype(int)
     plan = evaluation.on_new_rows(new.queries[usable], known)
     facts = Method(name="file", tested=len(usable), trained=len(kept))

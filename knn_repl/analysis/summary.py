@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_repl.datasets.dataset import Dataset
+from knn_repl.datasets.options import SEPARATORS
 from knn_repl.datasets.selection import INCOMPLETE
 from knn_repl.replies import Record
 from knn_repl.wording import listing
@@ -99,11 +100,12 @@ def _filled(dataset: Dataset) -> dict[str, Record]:
 
 
 def _reading(dataset: Dataset) -> Record:
+    names, sep = {sep: name for name, sep in SEPARATORS.items()}, dataset.file.sep
     return {
         "kind": dataset.file.form.kind,
         "encoding": dataset.file.form.encoding,
         "sheet": dataset.file.form.sheet,
-        "separator": dataset.file.form.separator,
+        "separator": names.get(sep[:1], sep) or None,
         "decimal": "comma" if dataset.decimal == "," else "point",
         "header": dataset.file.has_header,
         "passed_over": dataset.file.passed_over,

@@ -14,8 +14,8 @@ from knn_repl.consoles.replay import OtherEdition, Replay
 from knn_repl.consoles.response import speaking
 from knn_repl.consoles.transcript import HEADER
 from knn_repl.datasets.cards import DATA
-from knn_repl.datasets.reading.inputs import decode, read_bytes
-from knn_repl.files import Files, permitted, reading_only, write_atomically
+from knn_repl.datasets.reading.inputs import decode
+from knn_repl.files import Files, read_bytes, reading_only, write_atomically
 from knn_repl.language import _, current_language, ngettext
 from knn_repl.refusal import Refusal
 from knn_repl.teaching.lessons.script import read_lesson
@@ -43,13 +43,13 @@ def check_file(path: Path, update: bool = False, folder: Path | None = None) -> 
     """A file that was found in a folder may read nothing outside it but the built-in data."""
     try:
         with reading_only(folder, DATA) if folder else nullcontext():
-            data = read_bytes(permitted(path), MOST_BYTES)
+            data = read_bytes(path, MOST_BYTES)
             has_steps = not path.suffix and re.search(rb"(?m)^\[\[step\]\]", data)
             if (path.suffix.lower() == ".toml" or has_steps) and not data.startswith(
                 HEADER.encode()
             ):
                 return _check_lesson(path)
-            text = decode(path.name, data).text.replace("\r\n", "\n")
+            text = decode(path.name, data)[0].replace("\r\n", "\n")
             return _check_text(path, text, update, [path.parent, *filter(None, [folder])])
     except Refusal as refusal:
         return failure(path, str(refusal))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from knn_repl.datasets.options import READ_OPTIONS, read_options
-from knn_repl.files import permitted
+from knn_repl.files import read_bytes
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal, suggest
 from knn_repl.wording import clipped
@@ -92,15 +92,12 @@ def card_texts() -> list[str]:
 
 def read_toml(path: Path) -> dict[str, Any]:
     """A card or lesson file as plain data."""
-    if not permitted(path).is_file() or path.stat().st_size > 2_000_000:
-        message = _("There is no TOML file {name} of up to 2 MB. Check the path.")
-        raise Refusal(message.format(name=path.name))
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(read_bytes(path, 2_000_000).decode("utf-8-sig"))
     except UnicodeDecodeError:
         message = _("{name} is not UTF-8 text. Save it again as UTF-8.")
         raise Refusal(message.format(name=path.name)) from None
-    except (tomllib.TOMLDecodeError, OSError, RecursionError) as error:
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         message = _("Cannot read {name} as TOML: {error}. Fix that and try again.")
         raise Refusal(message.format(name=path.name, error=error)) from None
 

@@ -1,6 +1,7 @@
 """A Dataset: the rows that vote, their features, and what each row's answer is."""
 
 import math
+from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from knn_repl.datasets.cards import FeatureCard
 from knn_repl.datasets.opening import Origin, open_table
 from knn_repl.datasets.reading.columns import Column
 from knn_repl.datasets.reading.datafile import DataFile
-from knn_repl.datasets.reading.inputs import Frame, is_frame
+from knn_repl.datasets.reading.inputs import Frame
 from knn_repl.datasets.row_names import RowNames
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal
@@ -105,7 +106,7 @@ class Dataset(NamedTuple):
     def decimal(self) -> str:
         """A comma, if any feature is written with a decimal comma."""
         columns = (self.file.columns[feature.column] for feature in self.features)
-        return "," if any(column.decimal == "," for column in columns) else "."
+        return "," if any(column.mark == "," for column in columns) else "."
 
     @property
     def picture_width(self) -> int:
@@ -202,7 +203,8 @@ class Dataset(NamedTuple):
 
 def load(path: str | Path | Any, **options: str) -> Dataset:
     """Read a file or a pandas DataFrame, with the options of /load and missing="fill" if wanted."""
-    origin = open_table(Frame("DataFrame", path) if is_frame(path) else Path(path), options)
+    source = Path(path) if isinstance(path, str | PathLike) else Frame("DataFrame", path)
+    origin = open_table(source, options)
     if origin.label is None:
         message = _("Name the label with label=: one of {columns}.")
         raise Refusal(message.format(columns=listing(origin.columns)))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from knn_repl.core.arrays import Floats
+from knn_repl.core.arrays import Floats, changes
 from knn_repl.datasets.reading.columns import Column
 from knn_repl.datasets.reading.datafile import DataFile
 from knn_repl.datasets.reading.header import LABEL_NAMES
@@ -205,7 +205,7 @@ def is_whole(values: Floats) -> bool:
 def _distinct(values: Floats) -> Floats:
     """As np.unique, whose first use is slow because it imports masked arrays."""
     ordered = np.sort(values)
-    return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
+    return ordered[changes(ordered)]
 
 
 def _count(values: Floats) -> int:

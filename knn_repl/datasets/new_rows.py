@@ -31,14 +31,6 @@ class NewRows(NamedTuple):
     remarks: list[str]
 
 
-class Truth(NamedTuple):
-    """The classes that a test file gives."""
-
-    values: Floats  # positions in the dataset's classes, followed by the strangers
-    strangers: list[str]  # classes that the dataset lacks
-    remarks: list[str]
-
-
 def read_new_rows(
     what: Input, dataset: Dataset, given: Mapping[str, str], fill: bool, progress: Progress
 ) -> NewRows:
@@ -64,8 +56,8 @@ def read_new_rows(
     return NewRows(file, queries, problems, label, remarks)
 
 
-def true_classes(new: NewRows, dataset: Dataset) -> Truth:
-    """Each row's class. A file that has none of the dataset's classes is refused."""
+def true_classes(new: NewRows, dataset: Dataset) -> tuple[Floats, list[str], list[str]]:
+    """Each row's class; the strangers, which are numbered after the known classes; and remarks."""
     column = new.file.as_words(_label(new, dataset))
     words, classes = column.words or [], dataset.classes
     codes, exact = _codes(words, classes), word_codes(words, classes)
@@ -78,7 +70,7 @@ def true_classes(new: NewRows, dataset: Dataset) -> Truth:
         for word, code, same in zip(words, codes, exact, strict=True)
         if code is not None and same is None
     ]
-    return Truth(_recoded(column, [*classes, *strangers]), strangers, remarks[:3])
+    return _recoded(column, [*classes, *strangers]), strangers, remarks[:3]
 
 
 def true_values(new: NewRows, dataset: Dataset) -> Floats:
@@ -99,7 +91,7 @@ def _options(given: Mapping[str, str], dataset: Dataset) -> ReadOptions:
     words = (word for feature in dataset.features for word in (feature.words or [])[:1000])
     names, folded = (*dataset.names, dataset.label_name), frozenset(map(fold, words))
     legacy = "" if own.form.encoding.upper().startswith("UTF") else own.form.encoding
-    hints = Hints(names, folded, True, legacy, own.sep, bool(own.doubled))
+    hints = Hints(names, folded, True, legacy, own.sep, bool(own.rows.doubled))
     # Spellings stay apart here, and each is then matched to the dataset's words.
     return options._replace(hints=hints, keep=options.keep + own.options.keep, keep_case=True)
 

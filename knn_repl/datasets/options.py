@@ -32,7 +32,7 @@ class Hints(NamedTuple):
 class ReadOptions(NamedTuple):
     """None, or nothing listed, means: work it out."""
 
-    encoding: str | None = None
+    encoding: str = ""
     sep: str | None = None
     decimal: str | None = None
     header: bool | None = None
@@ -57,7 +57,7 @@ def read_options(given: Mapping[str, str]) -> ReadOptions:
     if skip is not None and not (skip.isdecimal() and len(skip) < 8):
         raise Refusal(_("skip= takes the number of lines above the table, such as skip=2."))
     return ReadOptions(
-        encoding=given.get("encoding"),
+        encoding=given.get("encoding", ""),
         sep=sep,
         decimal=None if point is None else "." if point else ",",
         header=switch(given, "header"),

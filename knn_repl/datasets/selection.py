@@ -9,9 +9,10 @@ from knn_repl.datasets import guesses
 from knn_repl.datasets.opening import Origin
 from knn_repl.datasets.options import names
 from knn_repl.datasets.reading.columns import Column
+from knn_repl.datasets.reading.datafile import DataFile
 from knn_repl.datasets.reading.limits import MOST_CLASSES
-from knn_repl.datasets.reading.numbers import is_number
-from knn_repl.datasets.spelling import find, position, word_codes
+from knn_repl.datasets.reading.numbers import ASKED, is_number
+from knn_repl.datasets.spelling import find, position, tidy, word_codes
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal, suggest
 from knn_repl.wording import clipped, listing
@@ -125,7 +126,7 @@ def choose_rows(
     problems = {
         BROKEN: file.is_broken(),
         OTHER_CLASS: unwanted,
-        QUESTION: file.questions(label) & ~empty,
+        QUESTION: _is_asked(file, label) & ~empty,
         NO_LABEL: np.isnan(answers.values),
         INCOMPLETE: (lacking > 0) & (missing == "skip"),
         NO_VALUES: empty,
@@ -142,6 +143,15 @@ def choose_rows(
             message = _("No row of {name} has both a label and a feature. Choose other columns.")
         raise Refusal(message.format(name=origin.name))
     return keep, left_out
+
+
+def _is_asked(file: DataFile, label: int) -> Flags:
+    """Which rows have a question mark or nothing for their label."""
+    if not file.columns[label].has_missing:
+        return np.zeros(len(file.lines), bool)
+    codes, spellings = file.text(label)
+    asked: Flags = np.array([tidy(cell) in ASKED for cell in spellings])[codes]
+    return asked
 
 
 def _refuse_if_mostly_broken(origin: Origin) -> None:

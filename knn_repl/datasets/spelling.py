@@ -71,3 +71,14 @@ def _look_up(
     numbered = list(enumerate(known))[::-1]
     codes = {key(str(word)): n for n, word in numbered} | {key(word): n for n, word in numbered}
     return [codes.get(key(word), codes.get(key(str(word)))) for word in words]
+
+
+def unique_names(given: list[str]) -> list[str]:
+    """Nameless columns become col1, col2, ...; a repeated name gets its column's number."""
+    names: dict[str, None] = {}
+    for number, name in enumerate(given, 1):
+        name = name or f"col{number}"
+        while name in names:
+            name = f"{name}_{number}"
+        names[name] = None
+    return list(names)

@@ -57,7 +57,7 @@ def test_a_zip_that_is_larger_than_it_says_is_not_unpacked():
 
 
 def test_files_past_each_limit_are_refused_under_a_memory_cap():
-    os.truncate(write("", "huge.csv"), limits.BYTES[0] + 1)
+    os.truncate(write("", "huge.csv"), limits.MOST_BYTES + 1)
     with zipfile.ZipFile("bomb.zip", "w") as archive:
         archive.writestr("table.csv", "1,A\n")
         archive.getinfo("table.csv").file_size = limits.UNPACKED[0] + 1

@@ -121,3 +121,9 @@ def test_reading_many_lines_at_once_changes_nothing(sep, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(Grid, "add_lines", lambda *_: 0)
             assert reading(path) == at_once, seed
+
+
+def test_more_words_than_a_small_integer_can_count():
+    names = [f"n{n}" for n in range(40_000)]
+    file = DataFile(Path(write("x,name\n" + "".join(f"1,{name}\n" for name in names))))
+    assert file.verbatim([1]) == [names]

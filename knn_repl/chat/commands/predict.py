@@ -11,8 +11,7 @@ from knn_repl.chat.command import READING, SHOW, WRITING, K, Option, command, ro
 from knn_repl.chat.context import Context
 from knn_repl.chat.splitting import read_other_file
 from knn_repl.datasets.new_rows import NewRows
-from knn_repl.datasets.reading.datafile import unique_names
-from knn_repl.datasets.spelling import find
+from knn_repl.datasets.spelling import find, unique_names
 from knn_repl.datasets.writing import as_csv
 from knn_repl.files import write_atomically
 from knn_repl.language import Term, _, own_text

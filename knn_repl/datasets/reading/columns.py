@@ -9,17 +9,9 @@ from numpy.typing import NDArray
 
 from knn_repl.core.arrays import NARROW, Flags, Floats, Ints, slices
 from knn_repl.core.fast.threads import for_each
-from knn_repl.datasets.reading.numbers import (
-    ACCOUNTING_ZERO,
-    MISSING,
-    is_missing,
-    is_number,
-    parse_number,
-)
+from knn_repl.datasets.reading.numbers import ASKED, MISSING, is_missing, is_number, parse_number
 from knn_repl.datasets.spelling import class_key, fold, tidy
 
-UNIT = re.compile(r"\d( [^\d\s.,]{1,6}|[mck]?[mgl]|[kK%]|°[CF]?|[^\x00-\x7f\d]{1,2})\s*$")
-ASKED = ("", "?", "？")  # a label like this makes its row a question
 SHORT_ANSWERS = {"y", "n", "m", "f", "t", "no", "ok"}  # typed in either case by habit
 Numbers = NDArray[Any]  # floats, or small integers where those are enough
 
@@ -68,11 +60,6 @@ class Column(NamedTuple):
     def words(self) -> list[str] | None:
         """What the codes stand for."""
         return None if self.spellings is None else self.spellings.words
-
-    @property
-    def decimal(self) -> str:
-        """A point or a comma."""
-        return self.mark or "."
 
 
 def word_column(text: Coded, keep_case: bool | None, keep: Collection[str]) -> Column:
@@ -150,20 +137,6 @@ def _holds_numbers(given: list[str], readings: Floats, counts: Ints) -> bool:
     if good.sum() <= 12 and len(kinds) <= typos / 3:
         return False  # categories such as 0, 1, 2, 3+
     return bool(typos <= numbers / 10 or len(kinds) <= 3)
-
-
-def unit_of(cells: list[str]) -> str:
-    """The unit, or percent sign, that every cell with a digit in it ends in; if there is one."""
-    measured = (cell for cell in cells if re.search(r"\d", cell))
-    unit = UNIT.search(next(measured, ""))
-    return unit[1] if unit and all(cell.rstrip().endswith(unit[1]) for cell in measured) else ""
-
-
-def without_unit(cells: list[str]) -> list[str]:
-    """`39.1 mm` as `39.1`."""
-    if not (unit := unit_of(cells)):
-        return cells
-    return [c if ACCOUNTING_ZERO.fullmatch(c) else c.rstrip().removesuffix(unit) for c in cells]
 
 
 def matrix(columns: list[Column], keep: Flags | None = None) -> Floats:

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from knn_repl.datasets.options import ReadOptions
-from knn_repl.datasets.reading.inputs import Frame, Input, Typed, decode, read_bytes
+from knn_repl.datasets.reading.inputs import Frame, Input, Typed, decode
 from knn_repl.datasets.reading.limits import check_lines
 from knn_repl.datasets.reading.numbers import MISSING
+from knn_repl.files import read_bytes
 from knn_repl.language import _
 from knn_repl.refusal import Refusal
 
@@ -40,13 +41,12 @@ class Form(NamedTuple):
 
     kind: str  # text, arff, orange, workbook, typed or frame
     encoding: str = ""
-    separator: str | None = None
     sheet: str = ""
     packed: bool = False  # in an archive, or with each line in quotes
 
 
 class Source(NamedTuple):
-    """Delimited text, and what its format declares. Columns go by their position."""
+    """Delimited text, and what its format declares. Columns go by their place in a row."""
 
     name: str
     data: bytes  # UTF-8; every line ends with \n

@@ -15,6 +15,7 @@ from knn_repl.datasets.reading.numbers import LARGEST, MISSING
 from knn_repl.datasets.reading.tokens import Dialect, Row
 
 NAN = b"+nAn"  # numpy reads this as a missing value, and no file is likely to hold it
+Cells = Numbers | Coded  # of one column
 
 
 class Grid:
@@ -34,9 +35,7 @@ class Grid:
         if sep != b" " and quote in text and b" " in text and b" " + quote in text:
             return 0  # numpy takes a quote after a space for an ordinary character
         converters: dict[int, Any] = {p: codes.__getitem__ for p, codes in self.codes.items()}
-        plain = self._with_points(
-            text if self.missing is None else _filled(text, self.missing, sep)
-        )
+        plain = self._with_points(_filled(text, self.missing, sep))
         if plain is not text:
             converters = {place: cache(partial(self._code, place)) for place in self.codes}
         plain += plain[: plain.index(b"\n") + 1]  # a quote left open would swallow this extra row
@@ -63,12 +62,11 @@ class Grid:
         small = ((np.abs(block) < 2**15) & (block == np.rint(block))).all()
         self.blocks.append(block.astype(np.int16) if small else block)
 
-    def columns(self) -> list[Numbers | Coded]:
+    def columns(self) -> list[Cells]:
         """Each column's numbers or text."""
-        table = np.hstack(self.blocks or [np.zeros((self.width, 0))])
         return [
             _coded(values.astype(int), list(self.codes[place])) if place in self.codes else values
-            for place, values in enumerate(table)
+            for place, values in enumerate(np.hstack(self.blocks))
         ]
 
     def _has_bare_line(self, text: bytes, block: Numbers) -> bool:
@@ -88,6 +86,11 @@ class Grid:
         return self.codes[place][written.decode()]
 
 
+def is_empty(cells: Cells) -> bool:
+    """Whether a column holds nothing at all."""
+    return not any(cells.spellings) if isinstance(cells, Coded) else bool(np.isnan(cells).all())
+
+
 def _load(text: bytes, sep: bytes, width: int, **options: Any) -> Numbers | None:
     """A row of numbers for each line, or None if numpy finds anything else."""
     lines = count_lines(text)
@@ -101,10 +104,10 @@ def _load(text: bytes, sep: bytes, width: int, **options: Any) -> Numbers | None
     return found if found.shape == (lines, width) and not too_large else None
 
 
-def _filled(text: bytes, missing: bytes, sep: bytes) -> bytes:
+def _filled(text: bytes, missing: bytes | None, sep: bytes) -> bytes:
     """With NAN for every missing value. An empty one lies between two separators or line ends."""
-    if missing:
-        return text.replace(missing, NAN)
+    if missing != b"":
+        return text.replace(missing, NAN) if missing else text
     chars = np.frombuffer(b"\n" + text, np.uint8)
     edges = (chars == sep[0]) | (chars == ord("\n"))
     cuts = np.flatnonzero(edges[:-1] & edges[1:]).tolist()

@@ -1,12 +1,9 @@
 """What can be read, and how a file's bytes become text."""
 
 import codecs
-import stat
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from knn_repl.datasets.reading.limits import BYTES, check_limit
-from knn_repl.files import permitted
 from knn_repl.language import _, current_language
 from knn_repl.refusal import Refusal, suggest
 from knn_repl.wording import clipped
@@ -42,42 +39,10 @@ class Frame(NamedTuple):
 Input = Path | Typed | Frame
 
 
-class Decoded(NamedTuple):
-    """Text, and the encoding that it was in."""
-
-    text: str
-    encoding: str  # a name that encoding= takes
-
-
-def is_frame(thing: object) -> bool:
-    """Whether something is a DataFrame. Asking this does not import pandas."""
-    return any(kind.__name__ == "DataFrame" for kind in type(thing).__mro__)
-
-
-def read_bytes(path: Path, most: int = BYTES[0]) -> bytes:
-    """The content of an ordinary file of a permitted size."""
-    permitted(path)
-    try:
-        status = path.stat()
-        if stat.S_ISREG(status.st_mode):
-            check_limit(path.name, status.st_size, most, BYTES[1])
-            return path.read_bytes()
-        message = _("{name} is a device or a pipe. Save its data to a file first.")
-        if stat.S_ISDIR(status.st_mode):
-            message = _("{name} is a folder. Give the path of a file in it.")
-    except FileNotFoundError:
-        message = _("There is no file {name}. Check its name and folder.")
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        message = _("Cannot read {name}: {cause}. Check the path.")
-        raise Refusal(message.format(name=clipped(path.name), cause=cause)) from None
-    raise Refusal(message.format(name=clipped(path.name or str(path))))
-
-
-def decode(name: str, data: bytes, encoding: str | None = None, likely: str = "") -> Decoded:
-    """Text in the named encoding, or else in the one that Beautiful Soup finds."""
+def decode(name: str, data: bytes, encoding: str = "", likely: str = "") -> tuple[str, str]:
+    """The text and its encoding: the named one, or else the one that Beautiful Soup finds."""
     if encoding:
-        return Decoded(_as_named(name, data, encoding).lstrip("\ufeff"), encoding)
+        return _as_named(name, data, encoding).lstrip("\ufeff"), encoding
     from logging import getLogger
 
     from bs4.dammit import UnicodeDammit
@@ -96,7 +61,7 @@ def decode(name: str, data: bytes, encoding: str | None = None, likely: str = ""
         raise Refusal(message.format(name=name))
     codec = codecs.lookup(found.original_encoding or "utf-8").name
     shown = SHOWN.get(codec) or codec.upper().removesuffix("-LE").removesuffix("-BE")
-    return Decoded((found.unicode_markup or "").lstrip("\ufeff"), shown)
+    return (found.unicode_markup or "").lstrip("\ufeff"), shown
 
 
 def codec_of(encoding: str) -> str:

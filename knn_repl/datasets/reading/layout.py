@@ -26,11 +26,12 @@ class Layout(NamedTuple):
     dialect: Dialect
     width: int
     header: Row  # a name for each column as far as it goes; empty if there is no header
-    header_line: int  # 0 if there is no header
+    repeated: bytes  # the header, which joined files repeat; empty if a row could look like it
     first_line: int  # of the rows
     passed_over: list[int]  # the lines above the rows that are not the header
     fewest_cells: int  # a row may leave off empty cells at its end, down to this many
-    sample: list[Row]  # the first rows
+    tabs_align: bool  # doubled tabs only line the columns up, and never hold an empty cell
+    sample: list[list[str]]  # each column's first cells
 
 
 def find_layout(source: Source) -> Layout:
@@ -61,8 +62,18 @@ def find_layout(source: Source) -> Layout:
     width = max(width, len(header))
     check_limit(source.name, width, *COLUMNS)
     sample = [row for row in sample if len(trimmed(row)) <= width]
-    header_line = max(headings, default=0)
-    return Layout(dialect, width, header, header_line, first_line, passed_over, fewest, sample)
+    columns = [[row[place] for row in sample if place < len(row)] for place in range(width)]
+    telling = width > 1 and _is_unlike_rows(header, sample)
+    text = prepare(head, dialect).split(b"\n")[headings[-1] - 1] + b"\n" if telling else b""
+    complete = all(all(row) for row in sample if len(row) == width)
+    align = dialect.sep == "\t" and complete and options.hints.doubled_tabs
+    return Layout(dialect, width, header, text, first_line, passed_over, fewest, align, columns)
+
+
+def _is_unlike_rows(header: Row, rows: list[Row]) -> bool:
+    """Whether the header has a name that no row has in its place."""
+    pairs = zip(header, zip(*(row for row in rows if row != header), strict=False), strict=False)
+    return any(name not in cells and not is_number(name) for name, cells in pairs)
 
 
 def _head(data: bytes) -> bytes:

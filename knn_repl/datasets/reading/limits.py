@@ -8,7 +8,6 @@ from knn_repl.refusal import Refusal
 from knn_repl.wording import sentences
 
 MOST_CLASSES = 5_000
-BYTES = MOST_BYTES, Term("{name} is over the limit of {limit:,} bytes.")
 UNPACKED = MOST_BYTES, Term("{name}, unpacked, is over the limit of {limit:,} bytes.")
 LINES = 6_000_000, Term("{name} is over the limit of {limit:,} lines.")
 LINE_LENGTH = 2_000_000, Term("A line of {name} is over the limit of {limit:,} bytes.")

@@ -3,10 +3,51 @@
 import re
 from collections.abc import Iterable
 
-from knn_repl.datasets.reading.numbers import parse_number
+from knn_repl.datasets.reading.numbers import parse_number, without_unit
 
 
-def proved_mark(cells: Iterable[str]) -> tuple[str, list[str]]:
+class Marks:
+    """The decimal marks of one file."""
+
+    def __init__(self, sample: list[list[str]], sep: str, given: str | None, data: bytes) -> None:
+        self.sep, self.given = sep, given
+        shown = set()  # by whole columns; a stray cell does not count
+        for cells in map(without_unit, sample):
+            marks = [_proved([cell])[0] for cell in cells if "." in cell or "," in cell]
+            shown |= {mark for mark in ".," if marks.count(mark) > max(1, len(cells) / 4)}
+        self.common = shown.pop() if len(shown) == 1 else ""
+        self.plain = given or self.common or "."  # the mark that numpy reads the columns with
+        self.matters = self.plain.encode() in data
+
+    def of(self, cells: list[str], usual: str = "") -> tuple[str, str]:
+        """A column's mark; or else a cell, such as 1.234, that the user must explain.
+
+        If the cells prove nothing, the `usual` mark or the separator decides. The other columns
+        can only cast doubt on that, or stand in where the separator says nothing.
+        """
+        proved, unclear = _proved(cells)
+        if (mark := self.given or proved) or not unclear:
+            return mark, ""
+        if usual or (self.sep == "," and "." in unclear[0]):
+            return usual or ".", ""
+        if self.sep == ";":
+            round_ones = all(cell.endswith("00") for cell in cells if "," in cell)
+            likely = "" if round_ones or any(map(str.isdecimal, cells)) else ","
+        else:
+            likely = "." if self.sep == "," or "." in unclear[0] else ""
+        agreed = {likely, self.common} - {""}
+        return (agreed.pop(), "") if len(agreed) == 1 else ("", unclear[0])
+
+    def suits(self, mark: str) -> bool:
+        """Whether reading with this mark would give the plain numbers the same values."""
+        return mark in ("", self.plain) or not self.matters
+
+    def is_safe(self, cells: list[str]) -> bool:
+        """Whether a doubtful 1.234 below a column's first cells would take the plain mark."""
+        return not self.matters or self.of([*cells, f"1{self.plain}234"])[0] == self.plain
+
+
+def _proved(cells: Iterable[str]) -> tuple[str, list[str]]:
     """The mark that a column's cells prove, or ""; and the cells that have two readings.
 
     1,5 proves a comma and $1,500 a point, but 1,500 proves nothing.
@@ -26,32 +67,3 @@ def proved_mark(cells: Iterable[str]) -> tuple[str, list[str]]:
     # One stray cell must not turn all the others into thousands.
     stray = abs(lead) == 1 and len(unclear) > 2 and mark not in unclear[0]
     return "" if stray or not lead else mark, unclear
-
-
-def common_mark(columns: Iterable[list[str]]) -> str:
-    """The one mark that whole columns show. A stray cell does not count."""
-    marks = set()
-    for cells in columns:
-        shown = [proved_mark([cell])[0] for cell in cells if "." in cell or "," in cell]
-        marks |= {mark for mark in ".," if shown.count(mark) > max(1, len(cells) / 4)}
-    return marks.pop() if len(marks) == 1 else ""
-
-
-def decimal_mark(cells: list[str], sep: str, common: str, usual: str = "") -> tuple[str, str]:
-    """A column's mark; or else a cell, such as 1.234, that the user must explain.
-
-    If the cells prove nothing, the `usual` mark or the separator decides. The `common` mark of the
-    other columns can only cast doubt on that, or stand in where the separator says nothing.
-    """
-    proved, unclear = proved_mark(cells)
-    if proved or not unclear:
-        return proved, ""
-    if usual or (sep == "," and "." in unclear[0]):
-        return usual or ".", ""
-    if sep == ";":
-        round_ones = all(cell.endswith("00") for cell in cells if "," in cell)
-        likely = "" if round_ones or any(map(str.isdecimal, cells)) else ","
-    else:
-        likely = "." if sep == "," or "." in unclear[0] else ""
-    agreed = {likely, common} - {""}
-    return (agreed.pop(), "") if len(agreed) == 1 else ("", unclear[0])

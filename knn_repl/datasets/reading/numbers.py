@@ -9,11 +9,13 @@ MISSING = frozenset([
     "", "?", "??", "???", "？", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN",
     "null", "NULL", "Null", "<NA>", "#NV", "#NULL!", "\\N",
 ])  # fmt: skip
+ASKED = ("", "?", "？")  # a label like this makes its row a question
 MISSING_NUMBER = frozenset([*(word.lower() for word in MISSING), "none", "-", "--", "."])
 
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₩₹₽\\]|[원元円]|USD|EUR|GBP|KRW|CNY|JPY|CHF)"
 DRESSED = re.compile(rf"([-+]?) ?{CURRENCY}? ?([-+]?[\d.,][\d.,' eE+-]*?) ?(?:%|{CURRENCY})?")
 ACCOUNTING_ZERO = re.compile(rf"{CURRENCY}\s*-|-\s*{CURRENCY}")  # as Excel shows it
+UNIT = re.compile(r"\d( [^\d\s.,]{1,6}|[mck]?[mgl]|[kK%]|°[CF]?|[^\x00-\x7f\d]{1,2})\s*$")
 PLAIN = r"(?:\d+(?:{0}\d*)?|{0}\d+)(?:[eE][-+]?\d+)?"
 GROUPED = r"[1-9]\d{{0,2}}(?:(?:{1}\d{{3}})+|(?:{1}\d\d)+{1}\d{{3}})(?:{0}\d*)?"
 FORMS = {
@@ -56,3 +58,17 @@ def is_number(cell: str) -> bool:
 def is_missing(cell: str) -> bool:
     """Whether a cell among numbers stands for a missing value."""
     return cell.strip().lower() in MISSING_NUMBER
+
+
+def unit_of(cells: list[str]) -> str:
+    """The unit, or percent sign, that every cell with a digit in it ends in; if there is one."""
+    measured = (cell for cell in cells if re.search(r"\d", cell))
+    unit = UNIT.search(next(measured, ""))
+    return unit[1] if unit and all(cell.rstrip().endswith(unit[1]) for cell in measured) else ""
+
+
+def without_unit(cells: list[str]) -> list[str]:
+    """`39.1 mm` as `39.1`."""
+    if not (unit := unit_of(cells)):
+        return cells
+    return [c if ACCOUNTING_ZERO.fullmatch(c) else c.rstrip().removesuffix(unit) for c in cells]

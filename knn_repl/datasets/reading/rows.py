@@ -2,48 +2,79 @@
 
 import io
 from codecs import BOM_UTF8
+from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
 import numpy as np
 
-from knn_repl.core.arrays import Ints, Progress
-from knn_repl.datasets.reading.columns import Coded, Numbers
+from knn_repl.core.arrays import Ints, Progress, no_progress
+from knn_repl.datasets.reading.columns import Coded
 from knn_repl.datasets.reading.formats import Source
-from knn_repl.datasets.reading.grid import Grid
+from knn_repl.datasets.reading.grid import Cells, Grid
 from knn_repl.datasets.reading.header import filled, is_remark, trimmed
 from knn_repl.datasets.reading.layout import Layout
 from knn_repl.datasets.reading.limits import CELLS, check_limit, count_lines
+from knn_repl.datasets.reading.marks import Marks
 from knn_repl.datasets.reading.numbers import is_missing, is_number
 from knn_repl.datasets.reading.tokens import Row, Unclosed, prepare, tokenise
-from knn_repl.language import Term, _
+from knn_repl.datasets.reading.totals import total_rows
+from knn_repl.language import Term, _, ngettext
 from knn_repl.refusal import Refusal
+from knn_repl.wording import listing
 
 BLOCK = 1 << 18  # bytes at most; the first blocks are smaller, because they hold most surprises
 
 
 class Rows:
-    """Decides which lines are rows, and keeps the record of all the others."""
+    """The cells of the rows by their place, and the record of all other lines."""
 
-    def __init__(self, source: Source, layout: Layout) -> None:
-        self.name, self.layout, self.hints = source.name, layout, source.options.hints
-        self.data = prepare(source.data, layout.dialect)
-        self.header = _header_to_pass_over(self.data, layout)
+    def __init__(self, source: Source, layout: Layout, marks: Marks, progress: Progress) -> None:
+        self.name, self.layout, self.mark = source.name, layout, marks.plain
+        self.data, self.hints = prepare(source.data, layout.dialect), source.options.hints
         self.lines: Ints = np.zeros(0, int)
         self.broken: dict[int, Term] = {}  # by line: the rows that cannot be used, and why
         self.broken_cells: dict[int, Row] = {}  # the same rows, as they were written
         self.passed_over = set(layout.passed_over)
         self.doubled: set[int] = set()  # lines in which several tabs count as one
-        self.ragged, self.lacking, self.totals_start = False, 0, len(self.data)
-        # Tabs can only be there to line the columns up if they never stand around an empty cell.
-        complete = all(all(row) for row in layout.sample if len(row) == layout.width)
-        self.tabs_align = layout.dialect.sep == "\t" and complete and self.hints.doubled_tabs
+        self.ragged, self.read_again, self.totals_start = False, False, len(self.data)
+        as_text = [
+            place
+            for place, cells in enumerate(layout.sample)
+            if place in source.words
+            or not marks.is_safe(cells)
+            or (place in (0, layout.width - 1) and len(set(cells)) <= 10)  # a likely label
+        ]
+        self.cells = self._read(as_text, progress)
+        if totals := self.lines[list(total_rows(self.cells, len(self.lines), self.mark))].tolist():
+            self.broken |= dict.fromkeys(totals, Term("a total, not an example"))
+            self.totals_start = self._start_of(min(totals))
+            self.cells = self._read(as_text, progress)
+        self.plain = {p: own for p, own in enumerate(self.cells) if not isinstance(own, Coded)}
 
-    def read(self, as_text: list[int], mark: str, progress: Progress) -> list[Numbers | Coded]:
+    def texts(self, places: list[int]) -> list[Coded]:
+        """Plain numbers must be read again. To do that at most twice, the second time takes all."""
+        if not all(isinstance(self.cells[place], Coded) for place in places):
+            stay = set() if self.read_again else self.plain.keys() - places
+            as_text = [place for place in range(self.layout.width) if place not in stay]
+            self.cells, self.read_again = self._read(as_text, no_progress), True
+        return [own for place in places if isinstance(own := self.cells[place], Coded)]
+
+    def notes(self) -> Iterator[str]:
+        """What was done with the lines that are not plain rows."""
+        if lines := sorted(self.passed_over):
+            yield ngettext(
+                "Passed over line {at} of {name}.", "Passed over lines {at} of {name}.", len(lines)
+            ).format(name=self.name, at=listing(lines, 6))
+        if self.doubled:
+            note = _("Read doubled tabs as one on these lines of {name}: {at}.")
+            yield note.format(name=self.name, at=listing(sorted(self.doubled), 6))
+
+    def _read(self, as_text: list[int], progress: Progress) -> list[Cells]:
         """Each column, as plain numbers or else as text. A broken row's cells count as empty."""
         layout, data, line = self.layout, self.data, self.layout.first_line
-        grid, found = Grid(layout.dialect, layout.width, as_text, mark), [self.lines[:0]]
-        start, self.lacking = self._start_of(line), 0
+        grid = Grid(layout.dialect, layout.width, as_text, self.mark)
+        start, self.lacking, found = self._start_of(line), 0, [self.lines[:0]]
         while start < len(data):
             end = data.find(b"\n", start + min(BLOCK, 1000 + start)) + 1 or len(data)
             plain = end <= self.totals_start and not self._hides_header(start, end, grid)
@@ -51,19 +82,16 @@ class Rows:
                 found.append(np.arange(line, line + count))
             else:
                 rows, end = self._one_by_one(start, end, line)
-                grid.add_rows(list(rows.values()))
+                grid.add_rows([self._fitted(*pair) for pair in rows.items()])
                 found.append(np.array(list(rows), int))
                 count = count_lines(data[start:end])
             start, line = end, line + count
             progress(start / len(data))
         self.lines = np.hstack(found)
-        return grid.columns() if grid.complete else self.read(list(grid.codes), mark, progress)
-
-    def leave_out_totals(self, rows: list[int]) -> None:
-        """From the next reading on, these rows are broken."""
-        lines = self.lines[rows].tolist()
-        self.broken |= dict.fromkeys(lines, Term("a total, not an example"))
-        self.totals_start = self._start_of(min(lines))
+        if not len(self.lines):
+            message = _("{name} has no rows below its first line. Add some, or give header=no.")
+            raise Refusal(message.format(name=self.name))
+        return grid.columns() if grid.complete else self._read(list(grid.codes), progress)
 
     def _start_of(self, line: int) -> int:
         return sum(map(len, islice(io.BytesIO(self.data), line - 1)))
@@ -71,58 +99,42 @@ class Rows:
     def _hides_header(self, start: int, end: int, grid: Grid) -> bool:
         """Whether a block has a copy of the header that numpy would take for a row."""
         names = (name for place, name in enumerate(self.layout.header) if place not in grid.codes)
-        like_row = bool(self.header) and all(is_number(name) or is_missing(name) for name in names)
-        return like_row and self.header in self.data[start:end]
+        like_row, header = all(is_number(n) or is_missing(n) for n in names), self.layout.repeated
+        return like_row and bool(header) and header in self.data[start:end]
 
     def _one_by_one(self, start: int, end: int, first: int) -> tuple[dict[int, Row], int]:
         """A block's rows by line, and its end, which a quoted line break may have moved."""
         rows, width = {}, self.layout.width
         for line, row, reached in tokenise(self.data, self.layout.dialect, start, first):
-            if self.data[start:reached].removeprefix(BOM_UTF8) == self.header:
+            is_header = self.data[start:reached].removeprefix(BOM_UTF8) == self.layout.repeated
+            is_empty = not any(row) and not (self.hints.new_rows and len(row) >= width)
+            if row and (is_header or is_empty or is_remark(row, width)):
                 self.passed_over.add(line)
-            elif row and self._is_row(line, row):
-                self.lacking += max(0, width - len(row))
-                rows[line] = row
+            elif row:
+                rows[line], self.lacking = row, self.lacking + max(0, width - len(row))
             if (start := reached) >= end:
                 break
         check_limit(self.name, self.lacking, *CELLS)
-        return {line: self._fitted(line, row) for line, row in rows.items()}, start
-
-    def _is_row(self, line: int, row: Row) -> bool:
-        width = self.layout.width
-        self.ragged |= len(row) != width
-        if is_remark(row, width) or not (any(row) or (self.hints.new_rows and len(row) >= width)):
-            self.passed_over.add(line)
-            return False
-        if isinstance(row, Unclosed) and self.layout.dialect.quote == '"':
-            message = _("{name}, line {line}: a quote is never closed. Fix that line.")
-            raise Refusal(message.format(name=self.name, line=line))
-        return True
+        return rows, start
 
     def _fitted(self, line: int, row: Row) -> Row:
         """A cell for each column. Also records what is wrong with the row."""
-        width = self.layout.width
+        layout, width = self.layout, self.layout.width
+        if isinstance(row, Unclosed) and layout.dialect.quote == '"':
+            message = _("{name}, line {line}: a quote is never closed. Fix that line.")
+            raise Refusal(message.format(name=self.name, line=line))
         if len(row) == width and line not in self.broken:
             return row
-        cells = row[:width] + [""] * (width - len(row))
-        if self.tabs_align and len(filled(row)) == width < len(trimmed(row)):
+        cells, self.ragged = row[:width] + [""] * (width - len(row)), True
+        if layout.tabs_align and len(filled(row)) == width < len(trimmed(row)):
             self.doubled.add(line)
             cells = filled(row)
-        elif len(row) < self.layout.fewest_cells or len(trimmed(row)) > width:
+        elif len(row) < layout.fewest_cells or len(trimmed(row)) > width:
             self.broken[line] = _misfit(len(row), width)
-            cells[-1] = self.layout.dialect.delimiter.join(row[width - 1 :])
+            cells[-1] = layout.dialect.delimiter.join(row[width - 1 :])
         if line in self.broken:
             self.broken_cells[line], cells = cells, [""] * width
         return cells
-
-
-def _header_to_pass_over(data: bytes, layout: Layout) -> bytes:
-    """Joined files repeat their header. Empty, if a row could look like it."""
-    others = [row for row in layout.sample if row != layout.header]
-    columns = zip(layout.header, zip(*others, strict=False), strict=False)
-    if layout.width < 2 or all(name in cells or is_number(name) for name, cells in columns):
-        return b""
-    return next(islice(io.BytesIO(data), layout.header_line - 1, None))
 
 
 @cache

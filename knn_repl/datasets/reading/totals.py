@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from knn_repl.datasets.reading.columns import Coded, Numbers, cell_values
+from knn_repl.datasets.reading.columns import Coded, cell_values
+from knn_repl.datasets.reading.grid import Cells
 from knn_repl.datasets.reading.numbers import is_number
 
 TOTAL = re.compile(
@@ -16,7 +17,7 @@ TOTAL = re.compile(
 AVERAGE = re.compile(r"(?i)(average|mean|moyenne|mittelwert|durchschnitt|평균|平均[值分]?):?")
 
 
-def total_rows(columns: list[Numbers | Coded], rows: int, mark: str) -> Iterator[int]:
+def total_rows(columns: list[Cells], rows: int, mark: str) -> Iterator[int]:
     """The last rows that say Total or Average, as no other row does."""
     lowest = True
     for row in range(rows - 1, 0, -1)[:6]:
@@ -37,15 +38,13 @@ def total_rows(columns: list[Numbers | Coded], rows: int, mark: str) -> Iterator
         yield row
 
 
-def _cell(column: Numbers | Coded, row: int) -> str:
+def _cell(column: Cells, row: int) -> str:
     if isinstance(column, Coded):
         return column.spellings[int(column.codes[row])]
     return "" if np.isnan(column[row]) else str(column[row])
 
 
-def _adds_up(
-    columns: list[Numbers | Coded], row: int, combine: Callable[[Any], Any], mark: str
-) -> bool:
+def _adds_up(columns: list[Cells], row: int, combine: Callable[[Any], Any], mark: str) -> bool:
     """Whether each number is its column's sum or mean, as rounded. Another may lie between."""
     fits = []
     for own in (own for own in columns if is_number(_cell(own, row))):

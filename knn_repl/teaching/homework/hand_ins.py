@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from knn_repl.datasets.reading.inputs import read_bytes
-from knn_repl.files import Files, permitted
+from knn_repl.files import Files, permitted, read_bytes
 from knn_repl.language import _
 from knn_repl.refusal import Refusal
 from knn_repl.teaching.homework.papers import Homework, as_json, from_json

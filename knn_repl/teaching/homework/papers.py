@@ -10,8 +10,8 @@ from random import Random
 from typing import Any, NamedTuple
 
 from knn_repl.core.arrays import Progress, no_progress
-from knn_repl.datasets.reading.inputs import read_bytes
 from knn_repl.datasets.spelling import fold
+from knn_repl.files import read_bytes
 from knn_repl.language import _
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Record
