@@ -52,7 +52,7 @@ def random_table(dice):
 
 @pytest.mark.parametrize("new_rows", [False, True])
 def test_random_tables_in_random_dialects_come_back_whole(new_rows, monkeypatch):
-    monkeypatch.setattr(row_reader, "BLOCK", 400 if new_rows else row_reader.BLOCK)
+    monkeypatch.setattr(row_reader, "SMALL", 100 if new_rows else row_reader.SMALL)
     for seed in range(150):
         content, rows, others, mark = random_table(random.Random(seed + 1000 * new_rows))
         file = DataFile(Path(write(content)), ReadOptions(hints=Hints(new_rows=new_rows)))
@@ -90,7 +90,7 @@ def test_what_numpy_reads_is_what_parse_number_reads(mark):
     plain = 0
     for cell in [*junk, *edges, *(text.replace(".", mark) for text in floats)]:
         grid = Grid(Dialect("\t"), 2, [], mark)
-        if grid.add_lines(f"1\t{cell}\n".encode()):
+        if grid.add_lines(f"1\t{cell}\n".encode(), 1):
             np.testing.assert_array_equal(grid.columns()[1], cell_values([cell], mark))
             plain += 1
     assert plain > 800
@@ -107,7 +107,7 @@ def test_reading_many_lines_at_once_changes_nothing(sep, monkeypatch):
         columns = [(np.nan_to_num(own.values, nan=-1).tolist(), own[1:]) for own in file.columns]
         return file.lines.tolist(), file.broken, file.passed_over, columns, file.verbatim()
 
-    monkeypatch.setattr(row_reader, "BLOCK", 60)
+    monkeypatch.setattr(row_reader, "SMALL", 30)
     for seed in range(60):
         dice, lines = random.Random(seed), ["x,1,2"]
         odd = dice.sample(ODD_CELLS, 2)
@@ -116,10 +116,17 @@ def test_reading_many_lines_at_once_changes_nothing(sep, monkeypatch):
             lines.append(
                 dice.choice(ODD_LINES * (dice.random() < 0.02) or [",".join(map(str, cells))])
             )
-        path = Path(write("\n".join(lines).replace(",", sep).replace("1;5", "1,5")))
+        path = Path(
+            write(
+                dice.choice(["\n", "\n\n", ",\n"])
+                .join(lines)
+                .replace(",", sep)
+                .replace("1;5", "1,5")
+            )
+        )
         at_once = reading(path)
         with monkeypatch.context() as patch:
-            patch.setattr(Grid, "add_lines", lambda *_: 0)
+            patch.setattr(Grid, "add_lines", lambda *_: False)
             assert reading(path) == at_once, seed
 
 

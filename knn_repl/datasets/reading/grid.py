@@ -1,8 +1,10 @@
 """Collect rows as one array: a number stands for itself, and other text for its code."""
 
 import io
+import re
 import warnings
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache, partial
 from itertools import count, islice, pairwise
 from typing import Any
@@ -10,7 +12,6 @@ from typing import Any
 import numpy as np
 
 from knn_repl.datasets.reading.columns import Coded, Numbers
-from knn_repl.datasets.reading.limits import count_lines
 from knn_repl.datasets.reading.numbers import LARGEST, MISSING
 from knn_repl.datasets.reading.tokens import Dialect, Row
 
@@ -29,11 +30,12 @@ class Grid:
         self.codes = {place: _new_codes() for place in as_text}
         self.complete = True  # False if a column became text after some of its rows
 
-    def add_lines(self, text: bytes) -> int:
-        """Add many lines at once, if each is plainly one row. Returns how many were added."""
+    def add_lines(self, text: bytes, lines: int) -> bool:
+        """Add many lines at once, if each is plainly one row."""
         sep, quote = self.dialect.delimiter.encode(), self.dialect.quote.encode()
-        if sep != b" " and quote in text and b" " in text and b" " + quote in text:
-            return 0  # numpy takes a quote after a space for an ordinary character
+        spaced = sep != b" " and quote in text and b" " in text and b" " + quote in text
+        if spaced and re.search(rb"[%s\n] +%s" % (re.escape(sep), quote), b"\n" + text):
+            return False  # numpy takes a quote after a space for an ordinary character
         converters: dict[int, Any] = {p: codes.__getitem__ for p, codes in self.codes.items()}
         plain = self._with_points(_filled(text, self.missing, sep))
         if plain is not text:
@@ -41,24 +43,27 @@ class Grid:
         plain += plain[: plain.index(b"\n") + 1]  # a quote left open would swallow this extra row
         options = {"quotechar": self.dialect.quote, "converters": converters}
         for kind in (np.uint8, np.int16, np.float64):  # small whole numbers are read twice as fast
-            block = _load(plain, self._with_points(sep), self.width, dtype=kind, **options)
+            block = _load(
+                plain, self._with_points(sep), (lines + 1, self.width), dtype=kind, **options
+            )
             if block is not None and not self._has_bare_line(text, block[:-1].T):
                 self.blocks.append(block[:-1].T.copy())
-                return len(block) - 1
-        return 0
+                return True
+        return False
 
     def add_rows(self, rows: list[Row]) -> None:
         """Add rows that are already cut into cells."""
-        block = np.zeros((self.width, len(rows)))
-        for place, cells in enumerate(zip(*rows, strict=True)):
-            if place not in self.codes:
-                self.missing = min(map(str.encode, MISSING & {*cells}), default=self.missing)
-                line = b";".join([NAN if cell in MISSING else cell.encode() for cell in cells])
-                if (values := _load(self._with_points(line) + b"\n", b";", len(rows))) is not None:
-                    block[place] = values
-                    continue
-                self.codes[place], self.complete = _new_codes(), self.complete and not self.blocks
-            block[place] = list(map(self.codes[place].__getitem__, cells))
+        block, columns = np.zeros((self.width, len(rows))), list(zip(*rows, strict=True))
+        numeric = [place for place in range(len(columns)) if place not in self.codes]
+        if (values := self._numbers([cell for p in numeric for cell in columns[p]])) is not None:
+            block[numeric] = values.reshape(len(numeric), -1)
+        elif unread := [p for p in numeric if self._numbers(columns[p]) is None]:
+            self.codes |= {place: _new_codes() for place in unread}
+            self.complete &= not self.blocks
+            self.add_rows(rows)
+            return
+        for place, codes in self.codes.items() if rows else ():
+            block[place] = list(map(codes.__getitem__, columns[place]))
         small = ((np.abs(block) < 2**15) & (block == np.rint(block))).all()
         self.blocks.append(block.astype(np.int16) if small else block)
 
@@ -69,12 +74,17 @@ class Grid:
             for place, values in enumerate(np.hstack(self.blocks))
         ]
 
+    def _numbers(self, cells: Sequence[str]) -> Numbers | None:
+        """The cells' values, if each is a plain number or missing."""
+        self.missing = min(map(str.encode, MISSING.intersection(cells)), default=self.missing)
+        line = ";".join(["nan" if cell in MISSING else cell for cell in cells]).encode()
+        return None if b"\n" in line else _load(self._with_points(line), b";", (1, len(cells)))
+
     def _has_bare_line(self, text: bytes, block: Numbers) -> bool:
         """Whether a line holds nothing but separators and strokes. Such a line has no number."""
         numeric = islice((place for place in range(self.width) if place not in self.codes), 9)
         empty = np.flatnonzero(np.isnan(block[list(numeric)]).all(axis=0)).tolist()
-        lines = text.split(b"\n") if empty else []
-        strokes = b"-=+|:` " + (self.dialect.delimiter + self.dialect.quote).encode()
+        lines, strokes = text.split(b"\n") if empty else [], self.dialect.strokes
         return not all(lines[row].strip(strokes) for row in empty)
 
     def _with_points(self, text: bytes) -> bytes:
@@ -91,17 +101,16 @@ def is_empty(cells: Cells) -> bool:
     return not any(cells.spellings) if isinstance(cells, Coded) else bool(np.isnan(cells).all())
 
 
-def _load(text: bytes, sep: bytes, width: int, **options: Any) -> Numbers | None:
-    """A row of numbers for each line, or None if numpy finds anything else."""
-    lines = count_lines(text)
-    options |= {"delimiter": sep.decode(), "comments": None, "ndmin": 2, "max_rows": lines}
+def _load(text: bytes, sep: bytes, shape: tuple[int, int], **options: Any) -> Numbers | None:
+    """Numbers in so many rows and columns, or None if numpy finds anything else."""
+    options |= {"delimiter": sep.decode(), "comments": None, "ndmin": 2, "max_rows": shape[0]}
     try:
         with warnings.catch_warnings(action="error"):  # some versions only warn of 1.5 as an int
             found: Numbers = np.loadtxt(io.BytesIO(text), encoding="utf-8", **options)
     except (ValueError, OverflowError, Warning):
         return None
     too_large = found.dtype.kind == "f" and (np.abs(found) > LARGEST).any()
-    return found if found.shape == (lines, width) and not too_large else None
+    return found if found.shape == shape and not too_large else None
 
 
 def _filled(text: bytes, missing: bytes | None, sep: bytes) -> bytes:

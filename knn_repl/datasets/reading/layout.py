@@ -89,7 +89,7 @@ def _head(data: bytes) -> bytes:
 def _rows(head: bytes, dialect: Dialect, trial: bool = False) -> dict[int, Row]:
     """By line, less the blank ones. A trial also drops lines on which a quote stays open."""
     found = tokenise(prepare(head, dialect), dialect, 0, 1)
-    return {line: row for line, row, _end in found if row and not (trial and type(row) is Unclosed)}
+    return {at: row for at, row, _text in found if row and not (trial and type(row) is Unclosed)}
 
 
 def _single_quoted(head: bytes) -> bool:

@@ -23,7 +23,7 @@ from knn_repl.language import Term, _, ngettext
 from knn_repl.refusal import Refusal
 from knn_repl.wording import listing
 
-BLOCK = 1 << 18  # bytes at most; the first blocks are smaller, because they hold most surprises
+SMALL, BLOCK = 1 << 13, 1 << 18  # bytes; blocks grow while numpy can read them, and else shrink
 
 
 class Rows:
@@ -72,50 +72,68 @@ class Rows:
 
     def _read(self, as_text: list[int], progress: Progress) -> list[Cells]:
         """Each column, as plain numbers or else as text. A broken row's cells count as empty."""
-        layout, data, line = self.layout, self.data, self.layout.first_line
-        grid = Grid(layout.dialect, layout.width, as_text, self.mark)
-        start, self.lacking, found = self._start_of(line), 0, [self.lines[:0]]
-        while start < len(data):
-            end = data.find(b"\n", start + min(BLOCK, 1000 + start)) + 1 or len(data)
-            plain = end <= self.totals_start and not self._hides_header(start, end, grid)
-            if plain and (count := grid.add_lines(data[start:end])):
-                found.append(np.arange(line, line + count))
-            else:
-                rows, end = self._one_by_one(start, end, line)
-                grid.add_rows([self._fitted(*pair) for pair in rows.items()])
-                found.append(np.array(list(rows), int))
-                count = count_lines(data[start:end])
-            start, line = end, line + count
-            progress(start / len(data))
-        self.lines = np.hstack(found)
+        grid = Grid(self.layout.dialect, self.layout.width, as_text, self.mark)
+        self.lines = np.hstack([self.lines[:0], *self._blocks(grid, progress)])
         if not len(self.lines):
             message = _("{name} has no rows below its first line. Add some, or give header=no.")
             raise Refusal(message.format(name=self.name))
         return grid.columns() if grid.complete else self._read(list(grid.codes), progress)
 
+    def _blocks(self, grid: Grid, progress: Progress) -> Iterator[Ints]:
+        """Add each block to the grid, and give the lines of its rows."""
+        data, line, size = self.data, self.layout.first_line, SMALL
+        start = self._start_of(line)
+        while start < len(data):
+            end = data.find(b"\n", start + size) + 1 or len(data)
+            lines = self._at_once(data[start:end], grid) if end <= self.totals_start else None
+            if lines is not None:
+                size = min(BLOCK, 2 * size)
+                yield line + lines
+            elif size > SMALL:
+                size, end = max(SMALL, size // 8), start  # try again with fewer lines
+            else:
+                rows, end = self._one_by_one(start, end, line)
+                grid.add_rows([self._fitted(*pair) for pair in rows.items()])
+                yield np.array(list(rows), int)
+            start, line = end, line + count_lines(data[start:end])
+            progress(start / len(data))
+
     def _start_of(self, line: int) -> int:
         return sum(map(len, islice(io.BytesIO(self.data), line - 1)))
 
-    def _hides_header(self, start: int, end: int, grid: Grid) -> bool:
-        """Whether a block has a copy of the header that numpy would take for a row."""
-        names = (name for place, name in enumerate(self.layout.header) if place not in grid.codes)
-        like_row, header = all(is_number(n) or is_missing(n) for n in names), self.layout.repeated
-        return like_row and bool(header) and header in self.data[start:end]
+    def _at_once(self, text: bytes, grid: Grid) -> Ints | None:
+        """Which lines of a block are rows, if numpy can read all that are not blank."""
+        layout, ends = self.layout, np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))
+        names = (name for place, name in enumerate(layout.header) if place not in grid.codes)
+        like_row = layout.repeated and all(is_number(name) or is_missing(name) for name in names)
+        if like_row and layout.repeated in text:  # numpy would not notice this copy of the header
+            return None
+        if len(written := np.flatnonzero(np.diff(ends, prepend=-1) > 1)) < len(ends):
+            text = b"".join(line for line in io.BytesIO(text) if line != b"\n")
+        trailing = layout.dialect.delimiter.encode() + b"\n"
+        if self.ragged and text.count(trailing) == len(written):  # a separator ends every row
+            text = text.replace(trailing, b"\n")
+        return written if text and grid.add_lines(text, len(written)) else None
 
     def _one_by_one(self, start: int, end: int, first: int) -> tuple[dict[int, Row], int]:
         """A block's rows by line, and its end, which a quoted line break may have moved."""
-        rows, width = {}, self.layout.width
-        for line, row, reached in tokenise(self.data, self.layout.dialect, start, first):
-            is_header = self.data[start:reached].removeprefix(BOM_UTF8) == self.layout.repeated
-            is_empty = not any(row) and not (self.hints.new_rows and len(row) >= width)
-            if row and (is_header or is_empty or is_remark(row, width)):
+        rows, width, strokes = {}, self.layout.width, self.layout.dialect.strokes
+        for line, row, text in tokenise(self.data, self.layout.dialect, start, first):
+            usual = len(row) == width and text.strip(strokes)
+            if text.removeprefix(BOM_UTF8) == self.layout.repeated:
                 self.passed_over.add(line)
-            elif row:
-                rows[line], self.lacking = row, self.lacking + max(0, width - len(row))
-            if (start := reached) >= end:
+            elif usual or (row and self._is_row(line, row)):
+                rows[line] = row
+            if (start := start + len(text)) >= end:
                 break
-        check_limit(self.name, self.lacking, *CELLS)
         return rows, start
+
+    def _is_row(self, line: int, row: Row) -> bool:
+        """Among new rows, an empty one needs an answer too."""
+        width = self.layout.width
+        if is_remark(row, width) or not (any(row) or (self.hints.new_rows and len(row) >= width)):
+            self.passed_over.add(line)
+        return line not in self.passed_over
 
     def _fitted(self, line: int, row: Row) -> Row:
         """A cell for each column. Also records what is wrong with the row."""
@@ -125,7 +143,10 @@ class Rows:
             raise Refusal(message.format(name=self.name, line=line))
         if len(row) == width and line not in self.broken:
             return row
-        cells, self.ragged = row[:width] + [""] * (width - len(row)), True
+        if not self.ragged:  # every cell that is written takes a byte or more
+            check_limit(self.name, count_lines(self.data) * width - len(self.data), *CELLS)
+        self.ragged = True
+        cells = row[:width] + [""] * (width - len(row))
         if layout.tabs_align and len(filled(row)) == width < len(trimmed(row)):
             self.doubled.add(line)
             cells = filled(row)

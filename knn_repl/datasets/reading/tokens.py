@@ -24,6 +24,11 @@ class Dialect(NamedTuple):
         """The one character between the cells of prepared text."""
         return "\t" if self.sep == ALIGNED else self.sep
 
+    @property
+    def strokes(self) -> bytes:
+        """A line of nothing but these is empty, or is a ruled line."""
+        return f"-=+|:` \n{self.delimiter}{self.quote}".encode()
+
 
 class Unclosed(Row):
     """The cells of a line on which a quote is opened and never closed."""
@@ -40,8 +45,8 @@ def prepare(data: bytes, dialect: Dialect) -> bytes:
 
 def tokenise(
     data: bytes, dialect: Dialect, start: int, line: int
-) -> Iterator[tuple[int, Row, int]]:
-    """From a position and its line on: each row's line, its cells, and where it ends.
+) -> Iterator[tuple[int, Row, bytes]]:
+    """From a position and its line on: each row's line, its cells and its text.
 
     A blank line has no cells. A stray quote does not swallow the lines below it.
     """
@@ -49,19 +54,23 @@ def tokenise(
     reader = _reader(map(bytes.decode, stream), dialect)
     while start < len(data):
         try:
-            row = [cell.strip(" ") for cell in next(reader)]
+            row = next(reader)
         except csv.Error:  # a quoted cell has outgrown the longest line
             row = ["\n"]
-        text = data[start : stream.tell()]
-        if "\n" in "".join(row) and not _is_well_quoted(text, dialect):
-            stream.seek(start)
-            cells = (text := stream.readline()).decode().split(dialect.delimiter)
-            row = Unclosed(cell.strip(" \n" + dialect.quote) for cell in cells)
-        elif len(row) == 1 and dialect.sep == ",":  # Chinese keyboards type a wide comma
-            row = [cell.strip(" ") for cell in row[0].split("，")]
-        start += len(text)
-        yield line, row if text.strip(b" \n") else [], start
-        line += text.count(b"\n")
+        text, lines = data[start : stream.tell()], 1
+        if "\n" in "".join(row):
+            if not _is_well_quoted(text, dialect):
+                stream.seek(start)
+                cells = (text := stream.readline()).decode().split(dialect.delimiter)
+                row = Unclosed(cell.strip(" \n" + dialect.quote) for cell in cells)
+            lines = text.count(b"\n")
+        elif len(row) == 1:
+            row = row[0].split("，") if dialect.sep == "," else row  # as Chinese keyboards type it
+            row = row if text.strip(b" \n") else []
+        if b" " in text:
+            row[:] = [cell.strip(" ") for cell in row]
+        yield line, row, text
+        start, line = start + len(text), line + lines
 
 
 def _is_well_quoted(text: bytes, dialect: Dialect) -> bool:
