@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+import warnings
 from argparse import Namespace
 
 from knn_repl.consoles.command_line import is_terminal, parse_arguments
@@ -45,6 +46,9 @@ def main(argv: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     gc.set_threshold(200_000)  # start-up makes many objects and no garbage
+    # Beautiful Soup only decodes files here, and its CSS library would take a fifth of the launch.
+    sys.modules.setdefault("soupsieve", None)  # type: ignore[arg-type]
+    warnings.filterwarnings("ignore", "The soupsieve package")
     try:
         with whole_imports():
             return run(parse_arguments(argv))

@@ -115,3 +115,12 @@ def test_a_piped_query_imports_only_what_it_needs():
         "numpy.ma",
         "numpy.random",
     }
+
+
+def test_decoding_a_file_does_not_wait_for_the_css_library():
+    write("x,label\n1,a\n2,b\n")
+    command = [PROGRAM[0], "-X", "importtime", *PROGRAM[1:], "data.csv label=2", "-c", "1"]
+    report = subprocess.run(command, env=environment(), capture_output=True, text=True).stderr
+    assert "bs4.dammit" in report
+    assert "soupsieve." not in report
+    assert all(line.startswith("import time") for line in report.splitlines())

@@ -6,7 +6,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, partial
-from itertools import count, islice, pairwise
+from itertools import count, islice, pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -70,7 +70,7 @@ class Grid:
     def columns(self) -> list[Cells]:
         """Each column's numbers or text."""
         return [
-            _coded(values.astype(int), list(self.codes[place])) if place in self.codes else values
+            _coded(values.astype(np.int32), list(self.codes[place])) if place in self.codes else values
             for place, values in enumerate(np.hstack(self.blocks))
         ]
 
@@ -83,9 +83,8 @@ class Grid:
     def _has_bare_line(self, text: bytes, block: Numbers) -> bool:
         """Whether a line holds nothing but separators and strokes. Such a line has no number."""
         numeric = islice((place for place in range(self.width) if place not in self.codes), 9)
-        empty = np.flatnonzero(np.isnan(block[list(numeric)]).all(axis=0)).tolist()
-        lines, strokes = text.split(b"\n") if empty else [], self.dialect.strokes
-        return not all(lines[row].strip(strokes) for row in empty)
+        lines = text.splitlines() if np.isnan(block[list(numeric)]).all(axis=0).any() else []
+        return not all(map(bytes.strip, lines, repeat(self.dialect.strokes)))
 
     def _with_points(self, text: bytes) -> bytes:
         return text.translate(self.swap) if self.swap else text
@@ -131,6 +130,8 @@ def _new_codes() -> dict[str, int]:
 def _coded(codes: Numbers, spellings: list[str]) -> Coded:
     """Without outer spaces, and without the spellings of lines that were no rows after all."""
     used, kept = np.flatnonzero(np.bincount(codes)), _new_codes()
+    if len(used) == len(spellings) and " " not in "".join(spellings):
+        return Coded(codes, spellings)
     renumbered = np.zeros(len(spellings), np.int32)
     renumbered[used] = [kept[spellings[code].strip(" ")] for code in used.tolist()]
     return Coded(renumbered[codes], list(kept))

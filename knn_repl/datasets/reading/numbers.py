@@ -39,6 +39,8 @@ def parse_number(cell: str, decimal: str = ".") -> float | None:
 
 def _undressed(cell: str) -> str:
     """Without signs for money or percent, and with ordinary digits, spaces and minus signs."""
+    if not cell.lstrip("-").strip("0123456789.,"):
+        return cell  # there is nothing to take off
     if re.search("[\u00b2\u00b3\u00b9\u2070-\u2089]", cell):  # 10 squared is not 102
         return ""
     cell = unicodedata.normalize("NFKC", cell).strip("\0\u200b\ufeff \t\r\n").lstrip("'")
