@@ -1,7 +1,8 @@
 """What a command may see and change of a conversation."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
@@ -78,6 +79,16 @@ class Context(ABC):
     def gives_tips(self) -> bool:
         """A lesson says for itself what to try next."""
         return not (self.activity or self.backstage)
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """If what happens meanwhile is refused, interrupted or fails, nothing has changed."""
+        before = dict(vars(self))
+        try:
+            yield
+        except BaseException:
+            vars(self).update(before)
+            raise
 
     def another(self, files: Files) -> Self:
         """A new conversation, shown in the same way as this one."""

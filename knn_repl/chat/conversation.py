@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Callable
 
 from knn_repl.chat import help  # noqa: F401  (registers /help)
 from knn_repl.chat.commands import all_commands, command_named
@@ -48,30 +47,24 @@ class Conversation(Context):
 
     def _answer_or_plain_words(self, line: str) -> list[Reply]:
         try:
-            return self._all_or_nothing(self._hear, line)
+            return self._hear(line)
         except Refusal:
             from knn_repl.chat.plain_words import BACK, as_typed, says
 
             if says(line, BACK):
-                return self._all_or_nothing(self._go_back, line)
+                with self.all_or_nothing():
+                    return list(self._go_back())
             words = line.strip().removeprefix("/")  # a slash may stand before a translated word
             was_command = words != line.strip() and words[:1].isascii()
             if was_command or (meant := as_typed(self, words)) is None:
                 raise
-        return self._all_or_nothing(self._hear, meant)
+        return self._hear(meant)
 
-    def _all_or_nothing(self, step: Callable[[str], Replies], line: str) -> list[Reply]:
-        before = dict(vars(self))
-        try:
-            return list(step(line))
-        except BaseException:
-            vars(self).update(before)
-            raise
+    def _hear(self, line: str) -> list[Reply]:
+        with self.all_or_nothing():
+            return list(self.activity.hear(self, line) if self.activity else self.carry_out(line))
 
-    def _hear(self, line: str) -> Replies:
-        return self.activity.hear(self, line) if self.activity else self.carry_out(line)
-
-    def _go_back(self, line: str) -> Replies:
+    def _go_back(self) -> Replies:
         dialogue = self.loading or self.activity
         if dialogue and hasattr(dialogue, "back"):
             replies: Replies = dialogue.back(self)

@@ -61,13 +61,13 @@ class Session:
     def attempt(self, line: str, show: Callable[[Response], Shown]) -> Shown:
         """Like send, for a console: if the line or showing its reply fails, nothing changes."""
         self.hint()
-        state, recorded = dict(vars(self.chat)), len(self.record)
+        recorded = len(self.record)
         try:
-            shown = show(self._exchange(line))
-            prompt_text(self.chat.question)  # the conversation must be able to go on
+            with self.chat.all_or_nothing():
+                shown = show(self._exchange(line))
+                prompt_text(self.chat.question)  # the conversation must be able to go on
             return shown
         except BaseException as error:
-            vars(self.chat).update(state)
             del self.record[recorded:]
             if not isinstance(error, Exception):
                 raise

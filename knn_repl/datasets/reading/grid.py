@@ -70,7 +70,9 @@ class Grid:
     def columns(self) -> list[Cells]:
         """Each column's numbers or text."""
         return [
-            _coded(values.astype(np.int32), list(self.codes[place])) if place in self.codes else values
+            _coded(values.astype(np.int32), list(self.codes[place]))
+            if place in self.codes
+            else values
             for place, values in enumerate(np.hstack(self.blocks))
         ]
 
