@@ -118,3 +118,13 @@ def wrapped(text: str, width: int, indent: str = "") -> list[str]:
             )
             lines, line = [*lines, line[:cut]], line[cut:]
     return [*lines, line]
+
+
+def format_weights(weights: Mapping[str, float], digits: int = 15) -> list[str]:
+    """Such as `hp x2`."""
+    return [f"{name} x{format_number(weight, digits)}" for name, weight in weights.items()]
+
+
+def format_changes(now: Mapping[str, object], before: Mapping[str, object]) -> list[str]:
+    """Each setting that differs, as /set takes it: `scale zscore`."""
+    return [f"{name} {format_value(own)}" for name, own in now.items() if own != before.get(name)]

@@ -17,7 +17,7 @@ from knn_repl.replies import Reply, type_of
 from knn_repl.teaching.lessons.facts import facts_of
 from knn_repl.teaching.lessons.script import BUILT_IN
 from knn_repl.teaching.lessons.situation import TABLE_COMMAND, Snapshot
-from knn_repl.wording import format_number
+from knn_repl.wording import format_changes
 
 PLOT_LINES = 19  # of a plot outside lessons, in a window of 24 lines
 
@@ -75,7 +75,5 @@ def changes_in(state: State | None) -> list[str]:
     if state is None:
         return []
     usual = state._replace(model=train(state.dataset))
-    weights = state.weights().items() - usual.weights().items()
-    rules = state.settings().items() - usual.settings().items()
-    changes = [f"weight {name} {format_number(weight)}" for name, weight in weights]
-    return sorted([*changes, *(f"{name} {value}" for name, value in rules)])
+    weights = [f"weight {change}" for change in format_changes(state.weights(), usual.weights())]
+    return sorted(weights + format_changes(state.settings(), usual.settings()))

@@ -12,6 +12,7 @@ from knn_repl.plots import characters
 from knn_repl.plots.data_scenes import Subject, regions
 from knn_repl.plots.scene import round_step
 from knn_repl.replies import Line
+from knn_repl.wording import format_changes
 
 
 def subject_of(state: State) -> Subject:
@@ -82,7 +83,7 @@ class LiveView:
             return []
         before, now = self.start.model.rules._asdict(), self.state.model.rules._asdict()
         lines = ["/new"] if self.start.answers or self.start.waiting else []
-        lines += [f"/set {name} {value}" for name, value in now.items() if value != before[name]]
+        lines += [f"/set {change}" for change in format_changes(now, before)]
         if self.query.line is not None:
             return [*lines, self.state.dataset.reference(self.query.line), str(self.k)]
         features = self.state.dataset.features

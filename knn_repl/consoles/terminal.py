@@ -27,7 +27,7 @@ from knn_repl.files import user_folder
 from knn_repl.language import _
 from knn_repl.replies import Drawing, Line
 from knn_repl.views.lines import plain, prose, whole
-from knn_repl.wording import fitted, format_value, width_of
+from knn_repl.wording import fitted, format_changes, format_value, format_weights, width_of
 
 
 class Terminal:
@@ -154,17 +154,11 @@ def toolbar(chat: Conversation) -> str:
     """The dataset and the settings that matter most."""
     parts = [_("no dataset yet")]
     if state := chat.loaded:
-        rules = state.model.rules
-        usual = {**rules._field_defaults, "missing": state.dataset.origin.card.missing}
-        settings = list(rules._asdict().items())[2:]  # after the scale and the metric
-        others = [f"{name} {value}" for name, value in settings if value != usual[name]]
-        parts = [
-            fitted(state.dataset.origin.name, 24),
-            f"k={state.k}",
-            f"scale {rules.scale}",
-            format_value(rules.metric),
-        ]
-        parts += others + [f"{name} x{format_value(w, 4)}" for name, w in state.weights().items()]
+        rules, origin = state.model.rules, state.dataset.origin
+        usual = type(rules)(rules.scale, rules.metric, missing=origin.card.missing)
+        parts = [fitted(origin.name, 24), f"k={state.k}", f"scale {rules.scale}"]
+        parts += [format_value(rules.metric), *format_changes(rules._asdict(), usual._asdict())]
+        parts += format_weights(state.weights(), 4)
     way_out = " | /hint /skip " if chat.activity else " | /help "  # never cut off
     return fitted(f" {' | '.join(parts)}", chat.window[0] - 1 - len(way_out)) + way_out
 

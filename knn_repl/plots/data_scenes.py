@@ -19,7 +19,7 @@ from knn_repl.language import _, ngettext
 from knn_repl.plots.groups import groups_of
 from knn_repl.plots.outline import outline
 from knn_repl.plots.scene import Axis, Panel, Scene, number_axis, word_axis
-from knn_repl.wording import format_number, format_value, listing
+from knn_repl.wording import format_number, format_value, format_weights, listing
 
 FEW_ROWS = 15  # a plot of up to this many names them, and shows the whole outline
 
@@ -99,7 +99,7 @@ def _settings(subject: Subject) -> str:
     rules, weights = subject.model.rules, unusual_weights(subject.dataset, subject.model)
     items = [f"scale {rules.scale}", format_value(rules.metric)]
     items += [f"voting {rules.voting}"] * (rules.voting != "uniform")
-    return listing(items + [f"{name} x{format_number(own)}" for name, own in weights.items()], 5)
+    return listing(items + format_weights(weights), 5)
 
 
 def _title(subject: Subject) -> str:

@@ -9,7 +9,7 @@ from knn_repl.language import _
 from knn_repl.replies import Record
 from knn_repl.views.lines import Lines, prose
 from knn_repl.views.table import grid
-from knn_repl.wording import format_number, format_value, listing, sentences
+from knn_repl.wording import format_changes, format_weights, listing, sentences
 
 MOST_CLASSES = 20
 
@@ -41,13 +41,10 @@ def chosen(parts: dict[str, Lines], wanted: tuple[str, ...]) -> Lines:
 def settings_lines(settings: Record, width: int, k: int | None = None) -> Lines:
     """Scale, metric and voting always; the other settings where they are unusual and matter."""
     usual = Rules(missing="skip" if settings["filled"] else settings["missing"])._asdict()
+    always = dict.fromkeys(("scale", "metric", "voting"))
     items = [f"k={k}"] if k else []
-    items += [
-        f"{name} {format_value(settings[name])}"
-        for name in usual
-        if name in ("scale", "metric", "voting") or settings[name] != usual[name]
-    ]
-    weights = [f"{name} x{format_number(weight)}" for name, weight in settings["weights"].items()]
+    items += format_changes({name: settings[name] for name in usual}, usual | always)
+    weights = format_weights(settings["weights"])
     text = _("Settings: {settings}.").format(settings=listing(items + weights, len(items) + 4))
     return prose(text, width, indent="  ")
 

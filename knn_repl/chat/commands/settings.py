@@ -17,7 +17,14 @@ from knn_repl.datasets.spelling import find, position
 from knn_repl.language import Term, _, languages, use_language
 from knn_repl.refusal import Refusal, suggest
 from knn_repl.replies import Note, Record, Replies, Table
-from knn_repl.wording import clipped, format_number, format_value, listing, sentences
+from knn_repl.wording import (
+    clipped,
+    format_number,
+    format_value,
+    format_weights,
+    listing,
+    sentences,
+)
 
 MEANINGS = {
     "scale": Term("How features are brought onto one scale: {choices}."),
@@ -165,9 +172,8 @@ def _change_rule(chat: Context, name: str, value: str | float) -> Replies:
     chat.state = state.with_model(train(dataset, rules, state.every_weight()), dataset)
     yield Note(sentences(_is_now(name, format_value(value)), _vote_again(chat)))
     if name == "scale" and (weights := state.weights()):
-        kept = listing([f"{own} x{format_number(weight)}" for own, weight in weights.items()], 4)
         note = _("Weights still apply after scaling: {weights}. /weight changes them.")
-        yield Note(note.format(weights=kept))
+        yield Note(note.format(weights=listing(format_weights(weights), 4)))
     if name == "missing":
         yield from summary(chat.state, with_reading=False)
 

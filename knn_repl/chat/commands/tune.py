@@ -11,7 +11,7 @@ from knn_repl.core.arrays import part_of
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal
 from knn_repl.replies import Note, Replies, Table
-from knn_repl.wording import format_value, listing
+from knn_repl.wording import format_changes, listing
 
 USUAL_RANKS = 10
 RANKING_COST = 20  # ranking the settings takes about so many times as long as scoring the ks
@@ -88,8 +88,6 @@ def _table(ranking: list[tuning.Candidate], shown: int) -> Table:
 
 
 def _how_to_use(winner: tuning.Candidate, rules: Rules) -> Replies:
-    changed = [item for item in winner.settings.items() if item not in rules._asdict().items()]
-    if changed:
-        lines = [f"/set {name} {format_value(value)}" for name, value in changed]
+    if lines := [f"/set {change}" for change in format_changes(winner.settings, rules._asdict())]:
         commands = listing([*lines, f"/k {winner.score['k']}"])
         yield Note(_("To use the winner: {commands}").format(commands=commands))
