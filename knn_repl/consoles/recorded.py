@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from knn_repl.consoles.transcript import FORMAT, HEADER
+from knn_repl.datasets.spelling import by_number
 from knn_repl.language import Term, _, languages
 from knn_repl.refusal import Refusal
 from knn_repl.version import __version__
@@ -78,11 +79,10 @@ def recorded_scores(lines: list[str]) -> list[str]:
 
 def _first_version_scores(lines: list[str]) -> Iterator[str]:
     """That version's files hold a score only as it was shown, in wording that is now fixed."""
-    by_number = {str(number): name for number, name in enumerate(FIRST_LESSONS, 1)}
     asked = lesson = ""
     for line in [*lines, "Lesson: "]:
         if typed := re.match(r"(?i)[^>]*> +/lesson +(?!stop\b)(.+?)(?: \w+=.*)?\s*$", line):
-            asked = by_number.get(typed[1], typed[1])
+            asked = by_number(typed[1], FIRST_LESSONS)
         elif line.startswith("Lesson: "):
             if lesson:  # it was left half way, with no score shown
                 yield f"? stopped {lesson}"

@@ -16,6 +16,7 @@ from knn_repl.datasets.reading.columns import Column
 from knn_repl.datasets.reading.datafile import DataFile
 from knn_repl.datasets.reading.inputs import Frame
 from knn_repl.datasets.row_names import RowNames
+from knn_repl.datasets.spelling import find
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal
 from knn_repl.wording import clipped, format_number, listing
@@ -124,6 +125,10 @@ class Dataset(NamedTuple):
     def questions(self) -> Ints:
         """The lines of the rows that have no label. They do not vote, but can be answered."""
         return self.left_out.get(selection.QUESTION, self.lines[:0])
+
+    def feature_named(self, name: str) -> int:
+        """The position of a feature that a user gave by name or by number."""
+        return find(name, self.names, _("There is no feature '{name}'."))
 
     def parts(self) -> dict[str, str]:
         """What each column is: the label, the target, a feature, or the reason that it is not."""

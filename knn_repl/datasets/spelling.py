@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 
 from knn_repl.language import _
@@ -55,6 +55,11 @@ def find(name: str, names: Sequence[str], cause: str | None = None) -> int:
         cause = cause or _("There is no column '{name}'.")
         raise suggest(cause.format(name=clipped(name)), name, names)
     return found
+
+
+def by_number(typed: str, names: Iterable[str]) -> str:
+    """The name that stands at a typed number in a menu. Anything else stays as it was typed."""
+    return {str(number): name for number, name in enumerate(names, 1)}.get(typed, typed)
 
 
 def word_codes(words: Sequence[str], known: Sequence[str]) -> list[int | None]:

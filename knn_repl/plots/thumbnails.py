@@ -3,16 +3,18 @@
 import numpy as np
 
 from knn_repl.core.arrays import Floats
-from knn_repl.replies import Line
+from knn_repl.datasets.dataset import Dataset
+from knn_repl.replies import Drawing
 from knn_repl.wording import padded
 
 INKS = " .+#@?"  # from no ink to the most; the last is an unknown pixel
 
 
 def thumbnails(
-    pictures: list[tuple[tuple[str, str], Floats]], width: int, darkest: float, columns: int
-) -> list[Line]:
+    dataset: Dataset, pictures: list[tuple[tuple[str, str], Floats]], columns: int
+) -> Drawing:
     """Each picture has a two-line caption. A pixel is two characters wide, so it looks square."""
+    width, darkest = dataset.picture_width, max(feature.high for feature in dataset.features)
     repeat = 2 if 4 * width + 6 <= columns else 1
     size = min(width * repeat, columns - 2)
     across, lines = max(1, columns // (size + 3)), []
@@ -23,7 +25,7 @@ def thumbnails(
             for caption, values in pictures[start : start + across]
         ]
         lines += [[("", " ".join(parts))] for parts in zip(*blocks, strict=True)] + [[]]
-    return lines
+    return Drawing("pictures", lines)
 
 
 def _rows(values: Floats, width: int, darkest: float, repeat: int) -> list[str]:

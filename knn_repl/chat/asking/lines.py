@@ -12,7 +12,7 @@ from knn_repl.chat.arguments import tokens, unquoted
 from knn_repl.chat.asking.values import read_value, typed_number, units_attached, word_code
 from knn_repl.datasets.dataset import Dataset, Feature
 from knn_repl.datasets.reading.numbers import is_number
-from knn_repl.datasets.spelling import find, word_codes
+from knn_repl.datasets.spelling import word_codes
 from knn_repl.language import _
 from knn_repl.refusal import Refusal
 from knn_repl.wording import clipped, format_number, listing, sentences
@@ -133,7 +133,7 @@ def _named(dataset: Dataset, text: str, given: int) -> Answer:
         raise Refusal(message.format(text=clipped(pieces[-1])))
     typed: dict[int, str] = {}
     for name, value in zip(pieces[::2], pieces[1::2], strict=False):
-        feature = find(unquoted(name.strip()), dataset.names, _("There is no feature '{name}'."))
+        feature = dataset.feature_named(unquoted(name.strip()))
         if feature in typed:
             message = _("{feature} is given twice. Give each feature once.")
             raise Refusal(message.format(feature=dataset.names[feature]))

@@ -8,6 +8,7 @@ from knn_repl.chat.command import Option, command
 from knn_repl.chat.context import Activity, Context
 from knn_repl.chat.lesson import RunningLesson, rehearse, start, version_of
 from knn_repl.datasets.options import switch
+from knn_repl.datasets.spelling import by_number
 from knn_repl.files import checksum
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal, suggest
@@ -81,8 +82,7 @@ def _no_lesson() -> Refusal:
 
 def _find(chat: Context, typed: str) -> tuple[str, Path]:
     known = built_in_lessons()
-    name = {str(number): name for number, name in enumerate(known, 1)}.get(typed, typed.lower())
-    if name in known:
+    if (name := by_number(typed.lower(), known)) in known:
         chat.files.facts.append(("edition", f"{checksum(known[name])} {name}"))
         return name, known[name]
     if typed.lower().endswith(".toml") or os.path.exists(chat.files.find(typed)):

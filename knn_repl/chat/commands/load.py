@@ -15,6 +15,7 @@ from knn_repl.datasets.cards import DATA, built_in_cards
 from knn_repl.datasets.opening import Source, merged_options, open_table, reopen
 from knn_repl.datasets.options import read_options
 from knn_repl.datasets.reading.inputs import Frame
+from knn_repl.datasets.spelling import by_number
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal, suggest
 from knn_repl.replies import Error, Note, Replies
@@ -95,8 +96,7 @@ def _source(chat: Context, typed: str) -> Source:
     if (frame := chat.files.frame(typed)) is not None:
         return Frame(typed, frame)
     names = list(built_in_cards())
-    by_number = {str(number): name for number, name in enumerate(names, 1)}
-    if (name := by_number.get(typed, typed.lower())) in names:
+    if (name := by_number(typed.lower(), names)) in names:
         chat.files.note_checksum(name, DATA / f"{name}.csv")
         return name
     if os.path.exists(chat.files.find(typed)) or re.search(r"[./\\]", typed):

@@ -8,7 +8,7 @@ from knn_repl.chat.context import Context
 from knn_repl.language import Term, _, ngettext
 from knn_repl.plots.thumbnails import thumbnails
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Drawing, Note, Replies, Table, Tip
+from knn_repl.replies import Note, Replies, Table, Tip
 from knn_repl.wording import format_value, sentences
 
 TRUE, PREDICTED, ERROR, TIED = Term("true"), Term("predicted"), Term("error"), Term("(tie)")
@@ -75,15 +75,14 @@ def _table(outcome: Outcome, caption: str, shown: list[int], hidden: int) -> Tab
 
 
 def _pictures(outcome: Outcome, shown: list[int], hidden: int, columns: int) -> Replies:
-    split, dataset, pictures = outcome.split, outcome.split.dataset, []
+    split, pictures = outcome.split, []
     for place in shown:
         true, answer = (format_value(cell, 4) for cell in [*_compared(outcome, place).values()][:2])
         above = _("line {line} is {true}").format(line=split.lines[place], true=true)
         pictures.append(
             ((above, _("predicted {answer}").format(answer=answer)), split.values(place))
         )
-    darkest = max(feature.high for feature in dataset.features)
-    yield Drawing("pictures", thumbnails(pictures, dataset.picture_width, darkest, columns))
+    yield thumbnails(split.dataset, pictures, columns)
     if hidden:
         message = ngettext(
             "{n:,} more picture. Add show=all to see more.",

@@ -11,7 +11,7 @@ from knn_repl.chat.commands.evaluate import remembered_test
 from knn_repl.chat.context import Context
 from knn_repl.chat.live import LiveView, subject_of
 from knn_repl.chat.splitting import read_split
-from knn_repl.datasets.spelling import find, position
+from knn_repl.datasets.spelling import position
 from knn_repl.files import write_atomically
 from knn_repl.language import Term, _
 from knn_repl.plots import characters, data_scenes, result_scenes
@@ -93,7 +93,7 @@ def _feature(chat: Context, word: str) -> int:
             raise Refusal(message.format(name=clipped(word)))
         cause = _("There is no feature or kind of plot '{name}'.").format(name=clipped(word))
         raise suggest(cause, word, [*dataset.names, *KINDS])
-    return find(word, dataset.names, _("There is no feature '{name}'."))
+    return dataset.feature_named(word)
 
 
 def _scene(chat: Context, kind: str, features: list[int]) -> Scene | Matrix:

@@ -13,7 +13,7 @@ from knn_repl.chat.state import State
 from knn_repl.core.rules import CHOICES
 from knn_repl.datasets.opening import columns_named
 from knn_repl.datasets.reading.numbers import parse_number
-from knn_repl.datasets.spelling import find, position
+from knn_repl.datasets.spelling import position
 from knn_repl.language import Term, _, languages, use_language
 from knn_repl.refusal import Refusal, suggest
 from knn_repl.replies import Note, Record, Replies, Table
@@ -194,7 +194,7 @@ def set_weight(chat: Context, arguments: Arguments) -> Replies:
         return
     if len(words) < 2:
         raise arguments.misuse()
-    feature = find(arguments.path(0, -1), names, _("There is no feature '{name}'."))
+    feature = state.dataset.feature_named(arguments.path(0, -1))
     weight = parse_number(words[-1])
     if weight is None or not 0 <= weight <= 1e12:
         message = _("A weight must be a number from 0 to 1e12, not '{text}'.")

@@ -88,5 +88,4 @@ def _pictures(near: Neighbourhood, columns: int) -> Drawing:
     for row in near.neighbours[:7]:
         truth = _("is {truth}").format(truth=format_value(near.truth(row)))
         pictures.append(((str(dataset.title(near.lines[row])), truth), near.model.rows[row]))
-    darkest = max(feature.high for feature in dataset.features)
-    return Drawing("pictures", thumbnails(pictures, dataset.picture_width, darkest, columns))
+    return thumbnails(dataset, pictures, columns)
