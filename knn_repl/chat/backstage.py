@@ -11,9 +11,7 @@ from knn_repl.chat.state import State
 from knn_repl.datasets.cards import translatable
 from knn_repl.datasets.opening import Origin
 from knn_repl.files import Files
-from knn_repl.language import _
-from knn_repl.refusal import Refusal
-from knn_repl.replies import Reply, type_of
+from knn_repl.replies import Reply
 from knn_repl.teaching.lessons.facts import facts_of
 from knn_repl.teaching.lessons.script import BUILT_IN
 from knn_repl.teaching.lessons.situation import TABLE_COMMAND, Snapshot
@@ -45,8 +43,6 @@ def type_lines(
     if folder == BUILT_IN and other.loaded and lines and lines[0].startswith(TABLE_COMMAND):
         origin = LessonTable(*other.state.dataset.origin)
         replies = list(start_on(other, origin._replace(columns=origin.words(0, origin.columns))))
-    if other.finished or any(type_of(reply) == "save" for reply in replies):
-        raise Refusal(_("A lesson cannot use /quit or /save. Remove that line."))
     return snapshot_of(other, start), replies
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from knn_repl.chat.arguments import Arguments, parse, whole_number
 from knn_repl.chat.context import Context
 from knn_repl.datasets.options import CASES, SEPARATORS
-from knn_repl.language import Term
+from knn_repl.language import Term, _
+from knn_repl.refusal import Refusal
 from knn_repl.replies import Replies
 
 Handler = Callable[[Context, Arguments], Replies]
@@ -30,6 +31,7 @@ class Command(NamedTuple):
     most_words: int | None
     options: Mapping[str, Option]
     completes: tuple[str, ...]
+    by_lessons: bool
 
     @property
     def synopsis(self) -> str:
@@ -38,6 +40,9 @@ class Command(NamedTuple):
 
     def run(self, chat: Context, text: str) -> Replies:
         """Check the arguments and call the handler."""
+        if chat.backstage and not self.by_lessons:
+            message = _("A lesson cannot type the command /{name}. Remove that line.")
+            raise Refusal(message.format(name=self.name))
         arguments = parse(text, self.options)._replace(synopsis=self.synopsis)
         if self.most_words is not None and len(arguments.words) > self.most_words:
             raise arguments.misuse(arguments.words[self.most_words])
@@ -56,12 +61,16 @@ def command(
     most_words: int | None = None,
     options: Mapping[str, Option] | None = None,
     completes: tuple[str, ...] = (),
+    by_lessons: bool = True,
 ) -> Callable[[Handler], Handler]:
-    """Make a function the handler of /name. `completes` is what Tab offers after the name."""
+    """Make a function the handler of /name.
+
+    `completes` is what Tab offers after the name, and `by_lessons` whether a lesson may type it.
+    """
 
     def register(handler: Handler) -> Handler:
         REGISTERED[name] = Command(
-            name, handler, usage, summary, details, most_words, options or {}, completes
+            name, handler, usage, summary, details, most_words, options or {}, completes, by_lessons
         )
         return handler
 

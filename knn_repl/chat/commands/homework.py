@@ -20,12 +20,11 @@ from knn_repl.teaching.homework.papers import read_homework
     ),
     options={"student": Option(Term("your id, as on the teacher's list"))},
     completes=("<path>", "stop"),
+    by_lessons=False,
 )
 def homework(chat: Context, arguments: Arguments) -> Replies:
     """Start or resume a homework, go to one of its questions, or stop."""
     typed, running = arguments.path(), chat.activity
-    if chat.backstage:
-        raise Refusal(_("A lesson cannot type this command. Remove that line."))
     if not typed:
         raise arguments.misuse()
     if isinstance(running, Sitting) and typed.isdecimal():

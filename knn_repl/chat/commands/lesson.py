@@ -30,12 +30,11 @@ from knn_repl.wording import clipped
     options={"data": Option(Term("another dataset for the lesson"), ("<dataset>", "<path>"))}
     | {"restart": Option(Term("begin at the first step, whatever was saved"), ("yes",))},
     completes=("<lesson>", "again", "stop", "<path>"),
+    by_lessons=False,
 )
 def lesson(chat: Context, arguments: Arguments) -> Replies:
     """List the lessons, start one, or stop."""
     typed = arguments.path()
-    if chat.backstage:
-        raise Refusal(_("A lesson cannot start another. Remove that line."))
     if not arguments.words:
         yield from _list(chat)
     elif typed.lower() == "stop":

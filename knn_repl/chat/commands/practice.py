@@ -23,12 +23,11 @@ from knn_repl.teaching.questions import SKILLS, skill_named
         "weakest skills first. /practice list shows the skills."
     ),
     completes=(*SKILLS, "list", "stop"),
+    by_lessons=False,
 )
 def practice(chat: Context, arguments: Arguments) -> Replies:
     """Start, list the skills, or stop."""
     typed = arguments.path().lower()
-    if chat.backstage:
-        raise Refusal(_("A lesson cannot type this command. Remove that line."))
     if typed == "stop":
         if not isinstance(chat.activity, Practice):
             raise Refusal(_("No practice is running. /practice starts it."))

@@ -36,6 +36,7 @@ def new(chat: Context, arguments: Arguments) -> Replies:
     Term("knn-repl --check FILE replays it as a test."),
     options=FORCE,
     completes=("<path>",),
+    by_lessons=False,
 )
 def save(chat: Context, arguments: Arguments) -> Replies:
     """Ask the console to write the transcript."""
@@ -47,7 +48,7 @@ def save(chat: Context, arguments: Arguments) -> Replies:
     yield SaveRequest(chat.files.destination(name, arguments.force), name)
 
 
-@command("quit", "", Term("leave"), most_words=0)
+@command("quit", "", Term("leave"), most_words=0, by_lessons=False)
 def leave(chat: Context, arguments: Arguments) -> Replies:
     """End the conversation. Homework has a last word: which file to hand in."""
     if last_word := getattr(chat.activity, "leave", None):
