@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 import zlib
+from typing import IO
 
 from knn_repl.datasets.reading.limits import UNPACKED, check_limit
 from knn_repl.datasets.spelling import find
@@ -12,6 +13,7 @@ from knn_repl.language import _
 from knn_repl.refusal import Refusal
 from knn_repl.wording import listing
 
+DAMAGED = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 CLUTTER = re.compile(r"(?i)(^|/)(__MACOSX/|\.|readme|licen[cs]e|$)")
 TABLE = re.compile(r"(?i)\.(csv|tsv|tab|txt|dat|data|test|arff|xlsx?|ods)(\.gz)?$")
 
@@ -20,7 +22,7 @@ def unpack(name: str, data: bytes, member: str | None) -> bytes:
     """The packed file."""
     try:
         return _unzip(name, data, member) if data.startswith(b"PK") else _gunzip(name, data)
-    except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error):
+    except DAMAGED:
         message = _("{name} is damaged or locked by a password. Unpack it, or save it again.")
         raise Refusal(message.format(name=name)) from None
 
@@ -48,6 +50,11 @@ def _unzip(name: str, data: bytes, member: str | None) -> bytes:
         raise Refusal(message.format(name=name, names=listing(names)))
     part = archive.getinfo(tables[find(member or "1", names, _("There is no member '{name}'."))])
     check_limit(name, part.file_size, *UNPACKED)
-    if part.compress_type > zipfile.ZIP_DEFLATED:  # other methods cannot be stopped at a limit
+    return open_member(archive, part).read(part.file_size)
+
+
+def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    """Only the usual methods of packing can be stopped at a limit, so any other is refused."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise zipfile.BadZipFile
-    return archive.open(part).read(part.file_size)
+    return archive.open(member)

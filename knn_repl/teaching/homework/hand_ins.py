@@ -3,7 +3,6 @@
 import io
 import os
 import re
-import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -11,8 +10,9 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import IO, NamedTuple
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZipFile
 
+from knn_repl.datasets.reading.archives import DAMAGED, open_member
 from knn_repl.files import Files, permitted, read_bytes
 from knn_repl.language import _
 from knn_repl.refusal import Refusal
@@ -21,7 +21,6 @@ from knn_repl.teaching.homework.papers import Homework, as_json, from_json
 MOST_BYTES = 200_000  # of one answers file
 MOST_ZIP_BYTES = 20_000_000  # of a .zip within a .zip
 MOST_FILES, MOST_BYTES_IN_ALL = 20_000, 500_000_000
-UNREADABLE = (OSError, EOFError, BadZipFile, RuntimeError, ValueError, zlib.error)
 
 
 class HandIn(NamedTuple):
@@ -117,9 +116,9 @@ class _Search:
                 archive = ZipFile(io.BytesIO(content) if depth else file)
                 for member in archive.infolist():
                     if not member.is_dir() and all(map(_matters, member.filename.split("/"))):
-                        unpack = partial(_unpack, archive, member)
+                        unpack = partial(open_member, archive, member)
                         yield from self.look_into(f"{name}/{member.filename}", unpack, depth + 1)
-        except UNREADABLE:
+        except DAMAGED:
             yield name, None
 
     def _count(self, size: int) -> None:
@@ -133,12 +132,6 @@ def _open(path: Path) -> IO[bytes]:
     if not permitted(path).is_file():  # opening a pipe would wait for ever
         raise OSError
     return path.open("rb")
-
-
-def _unpack(archive: ZipFile, member: ZipInfo) -> IO[bytes]:
-    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise BadZipFile  # other methods cannot be stopped at a size limit
-    return archive.open(member)
 
 
 def _files_under(top: Path) -> Iterator[Path]:
