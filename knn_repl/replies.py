@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol
 Value = str | float | None  # a word, a number, or unknown
 Record = dict[str, Any]
 Line = list[tuple[str, str]]  # pieces of (style, text)
+PROMPT_LINES = 2  # of the window, that the prompt and the toolbar take below the replies
 ONLY_FOR_SHOWING = ("live", "scene", "parts")  # fields that JSON leaves out
 
 

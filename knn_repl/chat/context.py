@@ -90,6 +90,10 @@ class Context(ABC):
             vars(self).update(before)
             raise
 
+    def resize(self, columns: int, lines: int) -> None:
+        """Take a window's size, within what can be drawn."""
+        self.window = (min(max(columns, 20), 400), min(max(lines, 10), 200))
+
     def another(self, files: Files) -> Self:
         """A new conversation, shown in the same way as this one."""
         other = type(self)(files)

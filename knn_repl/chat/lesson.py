@@ -14,14 +14,22 @@ from knn_repl.datasets.reading.numbers import parse_number
 from knn_repl.files import checksum
 from knn_repl.language import Term, _
 from knn_repl.refusal import Refusal
-from knn_repl.replies import Heading, Note, Question, Record, Replies, Reply, Tip, type_of
+from knn_repl.replies import (
+    PROMPT_LINES,
+    Heading,
+    Note,
+    Question,
+    Record,
+    Replies,
+    Reply,
+    Tip,
+    type_of,
+)
 from knn_repl.teaching import progress
 from knn_repl.teaching.lessons.player import Move, Player, Score, begin
 from knn_repl.teaching.lessons.screen import height_of
 from knn_repl.teaching.lessons.script import Lesson
 from knn_repl.wording import listing
-
-PROMPT_LINES = 2  # the prompt and the toolbar
 
 
 class RunningLesson(NamedTuple):

@@ -10,11 +10,10 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 
 from knn_repl.consoles.style import STYLE, fragments
 from knn_repl.language import ngettext
-from knn_repl.replies import Line
+from knn_repl.replies import PROMPT_LINES, Line
 from knn_repl.views.lines import plain
 from knn_repl.wording import width_of
 
-PROMPT_LINES = 2  # the prompt and the toolbar
 ACTIONS = {" ": "page", "c-m": "page", "c-j": "page", "down": "page", "pagedown": "page"}
 ACTIONS |= dict.fromkeys(("q", "Q", "escape", "c-c"), "skip")
 

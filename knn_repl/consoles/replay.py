@@ -169,7 +169,7 @@ class Replay:
         kind, text = fact.groups() if (fact := FACT.fullmatch(line)) else ("", "")
         chat.files.replayed.append((kind, text))
         if kind == "window" and (size := re.fullmatch(r"(\d{1,3})x(\d{1,3})", text.strip())):
-            chat.window = (max(20, int(size[1])), max(10, int(size[2])))
+            chat.resize(int(size[1]), int(size[2]))
         elif kind == "folder":
             own, *others = chat.files.folders
             chat.files.folders = (own, own / text, *others)

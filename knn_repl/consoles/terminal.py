@@ -67,7 +67,7 @@ class Terminal:
                 self._print([[], *self.session.stopped().lines])
 
     def _step(self) -> None:
-        self._measure_window()
+        self.chat.resize(*shutil.get_terminal_size())
         self._print(self.session.hint())
         try:
             line = self._next_line()
@@ -76,7 +76,7 @@ class Terminal:
             way_out = whole(_("Ctrl-D or /quit leaves."), "quiet")
             self._print(self.session.interrupt().lines or [way_out])
             return
-        self._measure_window()
+        self.chat.resize(*shutil.get_terminal_size())
         self.progress.start()
         replies, lines = self.session.attempt(line, attrgetter("replies", "lines"))
         self.progress.clear()
@@ -119,10 +119,6 @@ class Terminal:
                 event.current_buffer.validate_and_handle()
 
         return bindings
-
-    def _measure_window(self) -> None:
-        columns, lines = shutil.get_terminal_size()
-        self.chat.window = (min(max(columns, 20), 400), min(max(lines, 10), 200))
 
     def _print(self, lines: list[Line]) -> None:
         """Lines that scripts need whole are wrapped here, between words."""

@@ -21,7 +21,7 @@ from knn_repl.wording import fitted
 
 def text_lines(reply: Reply, columns: int) -> list[Line]:
     """Short replies are shown here. Each other kind has a module of its name, loaded on demand."""
-    width = max(30, min(columns, WIDEST))
+    width = _width(columns)
     match reply:
         case Error():
             return [whole(reply.message, "error")]
@@ -46,10 +46,14 @@ def text_lines(reply: Reply, columns: int) -> list[Line]:
 def hint_lines(question: Question, columns: int) -> Lines:
     """What is shown above a prompt."""
     for line in question.hint:
-        yield from prose(line, max(30, min(columns, WIDEST)), "hint", "  ")
+        yield from prose(line, _width(columns), "hint", "  ")
 
 
 def prompt_text(question: Question) -> str:
     """Such as `hp> ` or `k [5]> `."""
     default = f" [{fitted(question.default, 30)}]" if question.default else ""
     return f"{fitted(question.name, 40)}{default}> "
+
+
+def _width(columns: int) -> int:
+    return max(30, min(columns, WIDEST))

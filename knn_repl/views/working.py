@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from knn_repl.analysis.working import Working, cosine_formula, formula, powers, short, signed
+from knn_repl.core.metrics import metric_for
 from knn_repl.language import Term, _, ngettext
 from knn_repl.replies import Record
 from knn_repl.views.lines import Lines, prose
@@ -62,7 +63,7 @@ def _gaps(working: Working, steps: list[Record]) -> Iterator[str]:
         yield _about_others(working, steps)
         terms.append(short(_others(working, steps)))
     sums = [formula(working.metric, terms)]
-    if sums[0].startswith("sqrt") and (working.total or not working.distance):
+    if metric_for(working.metric).power == 2 and (working.total or not working.distance):
         sums.append(formula(working.metric, [short(working.total)]))
     yield _("distance = {working}").format(working=" = ".join([*sums, short(working.distance)]))
 

@@ -24,7 +24,7 @@ from knn_repl.wording import clipped
 KINDS = ("pairs", "regions", "tune", "confusion")
 DRAWERS = {"png": "image", "svg": "image", "pdf": "image", "html": "webpage"}
 MOST_PAIRED = 4
-PROMPT_LINES = 5  # the prompt, its menu and the toolbar stand below a picture
+LINES_BELOW = 5  # the prompt, its menu and the toolbar stand below a picture
 USUAL_TEST = Arguments([], {}, [])
 
 
@@ -50,7 +50,7 @@ def plot(chat: Context, arguments: Arguments) -> Replies:
         yield Note(_("Wrote {name}.").format(name=name))
         return
     columns, lines = chat.window
-    height = min(lines - PROMPT_LINES, columns // 2)
+    height = min(lines - LINES_BELOW, columns // 2)
     scene, live = _scene(chat, kind, features), None
     if kind == "regions":
         live = LiveView(chat, features or best_pair(chat.state.model))

@@ -30,7 +30,7 @@ class Word(Answer):
             return word
         if TIE in self.words and text.strip().lower() in in_every_language(TIE_WORDS):
             return TIE
-        parts = re.split("[,、]", text[:LONGEST])
+        parts = text[:LONGEST].split(",")
         several = frozenset(_named(part, self.words) or TIE for part in parts if part.strip())
         if TIE in self.words and len(several) > 1 and TIE not in several:
             return several
@@ -66,7 +66,7 @@ class Rows(Answer):
 
     def parse(self, text: str) -> frozenset[str]:
         """`A, C and D`; names of one letter need no spaces: `acd`."""
-        parts = re.findall(r"[^\s,;&、]+", text[:LONGEST])
+        parts = re.findall(r"[^\s,;&]+", text[:LONGEST])
         if len(parts) == 1 and not _named(parts[0], self.names):
             parts = list(parts[0])
         given = [name for part in parts if (name := _named(part, self.names))]
@@ -106,7 +106,7 @@ class Votes(Answer):
         gap, marks = ("+", ".") if re.search(r"\d", "".join(spellings)) else ("*", ".,")
         count, text = rf"(?P<n>(?:\d+[{marks}]|\.)?\d+(?:/[1-9]\d*)?)", text[:500]
         for pair in (rf"""(?i)['"]?{name}['"]?[\s:=,]{gap}{count}""", rf"(?i){count}\s{gap}{name}"):
-            rest = re.sub(r"[\s,;{}、]", "", re.sub(pair, "", text))
+            rest = re.sub(r"[\s,;{}]", "", re.sub(pair, "", text))
             if (found := list(re.finditer(pair, text))) and not rest:
                 return {
                     _named(match["name"], self.classes) or match["name"]: calculate(match["n"]) or 0
