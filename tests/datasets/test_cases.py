@@ -113,6 +113,11 @@ def test_one_stray_cell_does_not_multiply_its_own_column():
     assert (column.values[0], column.typos) == (1.125, ((2, "1,2"),))
 
 
+def test_a_doubtful_cell_far_down_a_column_is_not_guessed():
+    with pytest.raises(Refusal, match=r"line 302: '1\.200' can be read in two ways"):
+        _ = read("x;label\n" + "".join(f"{n};a\n" for n in range(300)) + "1.200;b\n").columns
+
+
 def test_a_decimal_mark_far_down_a_column_counts():
     values = read("x;label\n" + "7;a\n" * 300 + "1,5;b\n1.200;b\n").columns[0].values
     assert values[-3:].tolist() == [7, 1.5, 1200]

@@ -4,7 +4,6 @@ import io
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import cache, partial
 from itertools import count, islice, pairwise, repeat
 from typing import Any
@@ -54,14 +53,7 @@ class Grid:
     def add_rows(self, rows: list[Row]) -> None:
         """Add rows that are already cut into cells."""
         block, columns = np.zeros((self.width, len(rows))), list(zip(*rows, strict=True))
-        numeric = [place for place in range(len(columns)) if place not in self.codes]
-        if (values := self._numbers([cell for p in numeric for cell in columns[p]])) is not None:
-            block[numeric] = values.reshape(len(numeric), -1)
-        elif unread := [p for p in numeric if self._numbers(columns[p]) is None]:
-            self.codes |= {place: _new_codes() for place in unread}
-            self.complete &= not self.blocks
-            self.add_rows(rows)
-            return
+        self._put_numbers(block, columns, [p for p in range(len(columns)) if p not in self.codes])
         for place, codes in self.codes.items() if rows else ():
             block[place] = list(map(codes.__getitem__, columns[place]))
         small = ((np.abs(block) < 2**15) & (block == np.rint(block))).all()
@@ -69,18 +61,22 @@ class Grid:
 
     def columns(self) -> list[Cells]:
         """Each column's numbers or text."""
-        return [
-            _coded(values.astype(np.int32), list(self.codes[place]))
-            if place in self.codes
-            else values
-            for place, values in enumerate(np.hstack(self.blocks))
-        ]
+        table = enumerate(np.hstack(self.blocks))
+        return [_coded(own, list(self.codes[p])) if p in self.codes else own for p, own in table]
 
-    def _numbers(self, cells: Sequence[str]) -> Numbers | None:
-        """The cells' values, if each is a plain number or missing."""
+    def _put_numbers(self, block: Numbers, columns: list[Any], places: list[int]) -> None:
+        """Read some columns together. If that fails, halve them to find those that hold text."""
+        cells = [cell for place in places for cell in columns[place]]
         self.missing = min(map(str.encode, MISSING.intersection(cells)), default=self.missing)
         line = ";".join(["nan" if cell in MISSING else cell for cell in cells]).encode()
-        return None if b"\n" in line else _load(self._with_points(line), b";", (1, len(cells)))
+        values = None if b"\n" in line else _load(self._with_points(line), b";", (1, len(cells)))
+        if values is not None:
+            block[places] = values.reshape(len(places), -1)
+        elif len(places) > 1:
+            self._put_numbers(block, columns, places[::2])
+            self._put_numbers(block, columns, places[1::2])
+        elif places:
+            self.codes[places[0]], self.complete = _new_codes(), self.complete and not self.blocks
 
     def _has_bare_line(self, text: bytes, block: Numbers) -> bool:
         """Whether a line holds nothing but separators and strokes. Such a line has no number."""
@@ -129,8 +125,9 @@ def _new_codes() -> dict[str, int]:
     return defaultdict(count().__next__)
 
 
-def _coded(codes: Numbers, spellings: list[str]) -> Coded:
+def _coded(values: Numbers, spellings: list[str]) -> Coded:
     """Without outer spaces, and without the spellings of lines that were no rows after all."""
+    codes = values.astype(np.int32)
     used, kept = np.flatnonzero(np.bincount(codes)), _new_codes()
     if len(used) == len(spellings) and " " not in "".join(spellings):
         return Coded(codes, spellings)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
 from knn_repl.datasets.reading.numbers import parse_number, without_unit
 
@@ -10,14 +11,18 @@ class Marks:
     """The decimal marks of one file."""
 
     def __init__(self, sample: list[list[str]], sep: str, given: str | None, data: bytes) -> None:
-        self.sep, self.given = sep, given
+        self.sep, self.given, self.data = sep, given, data
         shown = set()  # by whole columns; a stray cell does not count
         for cells in map(without_unit, sample):
             marks = [_proved([cell])[0] for cell in cells if "." in cell or "," in cell]
             shown |= {mark for mark in ".," if marks.count(mark) > max(1, len(cells) / 4)}
         self.common = shown.pop() if len(shown) == 1 else ""
         self.plain = given or self.common or "."  # the mark that numpy reads the columns with
-        self.matters = self.plain.encode() in data
+
+    @cached_property
+    def any_doubt(self) -> bool:
+        """Whether the file has anything like 1.234, which the plain mark might read wrongly."""
+        return bool(re.search(rb"\%s(?<=\d.)\d{3}(?!\d)" % self.plain.encode(), self.data))
 
     def of(self, cells: list[str], usual: str = "") -> tuple[str, str]:
         """A column's mark; or else a cell, such as 1.234, that the user must explain.
@@ -40,11 +45,11 @@ class Marks:
 
     def suits(self, mark: str) -> bool:
         """Whether reading with this mark would give the plain numbers the same values."""
-        return mark in ("", self.plain) or not self.matters
+        return mark in ("", self.plain) or not self.any_doubt
 
     def is_safe(self, cells: list[str]) -> bool:
         """Whether a doubtful 1.234 below a column's first cells would take the plain mark."""
-        return not self.matters or self.of([*cells, f"1{self.plain}234"])[0] == self.plain
+        return self.of([*cells, f"1{self.plain}234"])[0] == self.plain or not self.any_doubt
 
 
 def _proved(cells: Iterable[str]) -> tuple[str, list[str]]:
