@@ -188,6 +188,12 @@ def test_single_quotes():
     assert (file.columns[2].words, file.columns[1].values.tolist()) == (["no", "yes"], [3, 1, 2, 1])
 
 
+@pytest.mark.parametrize("sep", "'.+n→")
+def test_any_character_can_separate(sep):
+    file = read("-x-y-\n-1--\n-2-ab-\n-3-ab-\n'z'\n".replace("-", sep), sep=sep, encoding="utf-8")
+    assert (file.columns[0].values[:3].tolist(), file.columns[1].words) == ([1, 2, 3], ["ab"])
+
+
 def test_a_header_that_is_one_name_short():
     response = case("short-header.csv").loading
     assert response.data["dataset"]["classes"] == {"high": 2, "low": 2}

@@ -37,7 +37,8 @@ class Layout(NamedTuple):
 def find_layout(source: Source) -> Layout:
     """Work out a text's layout from its first lines."""
     options, head = source.options, _head(source.data)
-    quote = "'" if source.form.kind in ("text", "typed") and _single_quoted(head) else '"'
+    is_text = source.form.kind in ("text", "typed")
+    quote = "'" if is_text and options.sep != "'" and _single_quoted(head) else '"'
     dialect = Dialect(options.sep or _guess_separator(head, quote, options.hints.sep), quote)
     rows = _rows(head, dialect)
     if not any(map(filled, rows.values())):
