@@ -40,18 +40,25 @@ def _pandas_agrees(dataset: Dataset) -> bool:
     spellings = file.as_words(dataset.class_column).spellings if by_class else None
     # Some versions of pandas read only a number's first 17 digits, leading zeros included.
     delicate = any(0 < f.high - f.low < 1e-9 * max(1, abs(f.high) / 1000) for f in dataset.features)
-    two_marks = {file.columns[column].mark for column in columns} >= {".", ","}
+    two_marks = _marks(dataset) >= {".", ","}
     if (spellings and spellings.merged) or delicate or two_marks or not _is_tidy(file):
         return False
     return all(_is_as_written(file, column) for column in columns)
 
 
+def _marks(dataset: Dataset) -> set[str]:
+    """The decimal marks that the columns in use were read with."""
+    file = dataset.file
+    plain = {c: file.marks.plain for c, place in enumerate(file.places) if place in file.rows.plain}
+    return {plain.get(column, file.columns[column].mark) for column in _columns(dataset)}
+
+
 def _is_tidy(file: DataFile) -> bool:
     """Whether the file is plain delimited text, with nothing but its header and its rows."""
     sep = file.sep.encode()
-    special = file.form.kind != "text" or file.form.packed or file.layout.dialect.quote != '"'
+    special = file.form.kind != "text" or file.form.packed or file.layout.dialect.single_quotes
     ragged = file.broken or file.passed_over or file.rows.ragged or file.layout.first_line > 2
-    padding = (b" " + sep, sep + b" ", b"\n ", b" \n", "，".encode())
+    padding = (b" " + sep, sep + b" ", b"\n ", b" \n", b' "', b'" ', "，".encode())
     if special or ragged or file.options.keep or b" " in sep:
         return False
     return not any(part in file.source.data for part in padding)
@@ -86,7 +93,7 @@ def _with_pandas(dataset: Dataset) -> list[str]:
     by_place = {file.places[column]: dataset.origin.columns[column] for column in sorted(columns)}
     options = ["path", *[f"sep={file.sep!r}"] * (file.sep != ",")]
     options += [f"encoding={encoding!r}"] * (encoding != "utf-8")
-    options += ["decimal=','"] * any(file.columns[column].mark == "," for column in columns)
+    options += ["decimal=','"] * ("," in _marks(dataset))
     if layout.first_line != 2 or any(layout.header[p : p + 1] != [by_place[p]] for p in by_place):
         options += [f"skiprows={layout.first_line - 1}", "header=None"]
         options += [f"usecols={list(by_place)}", f"names={list(by_place.values())}"]

@@ -70,6 +70,15 @@ def test_hamming(answer):
     assert_agrees(chat, "1 v 0", "3")  # a row at distance 0 takes the whole vote
 
 
+def test_spaces_inside_quotes():
+    assert_agrees(loaded('x,label\n1,"a"\n2,"a "\n3," a"\n8,"b"\n9,"b"\n'), "2", "3")
+
+
+def test_a_decimal_comma_that_first_shows_far_down():
+    rows = "".join(f"{n},5;{n}{',0' * (n > 150)};{'ab'[n > 90]}\n" for n in range(200))
+    assert_agrees(loaded("x;y;label\n" + rows, "label=label features=y"), "90.2", "3")
+
+
 def test_a_header_with_spaces():
     assert_agrees(loaded("x, y, label\n1,1,a\n2,1,a\n1,2,a\n8,8,b\n9,8,b\n8,9,b\n"), "7 7", "3")
 

@@ -16,6 +16,7 @@ from knn_repl.datasets.dataset import load
 from knn_repl.datasets.guesses import label_candidates
 from knn_repl.datasets.new_rows import read_new_rows
 from knn_repl.datasets.options import read_options
+from knn_repl.datasets.reading import tokens
 from knn_repl.datasets.reading.datafile import DataFile
 from knn_repl.datasets.reading.inputs import ENCODINGS, Frame, Typed
 from knn_repl.datasets.spelling import find, word_codes
@@ -123,17 +124,73 @@ def test_a_decimal_mark_far_down_a_column_counts():
     assert values[-3:].tolist() == [7, 1.5, 1200]
 
 
-@pytest.mark.parametrize("last", ["average,5,7", "Mean,4.5,2.5"])
+@pytest.mark.parametrize("last", ["average,5,7", "average,5,5", "Mean,4.5,2.5", "Average,NA,9"])
 def test_a_last_class_called_average_is_kept(last):
     assert not read(f"grade,x,y\ngood,9,8\ngood,8,8\npoor,1,2\npoor,2,1\n{last}\n").broken
 
 
 @pytest.mark.parametrize(
-    "last", ["Total,20,19", "Summe,20,19", "총합계,20,19", "Average,5.0,4.8", "Average,,4"]
+    "last", ["Total,20,19", "Summe,20,19", "총합계,20,19", "Average,5.0,4.8", "Average,,4.75"]
 )
 def test_a_real_total_is_left_out(last):
     file = read(f"grade,x,y\ngood,9,8\ngood,8,8\npoor,1,2\npoor,2,1\n{last}\n")
     assert (list(file.broken), file.columns[0].words) == ([6], ["good", "poor"])
+
+
+@pytest.mark.parametrize("last", ["25,36,Average", "101,142,Total\nSource: the office,,"])
+def test_a_total_may_be_rounded_or_stand_above_a_footer(last):
+    assert list(read(f"x,y,label\n10,20,a\n20,30,b\n30,42,a\n41,50,b\n{last}\n").broken) == [6]
+
+
+@pytest.mark.parametrize("cell", ["空", "未", "남", "👍", "\U00100000", "\U000e0100"])
+def test_no_letter_is_taken_for_a_digit(cell):
+    rows = "".join(f"{n},{cell if n == 30 else n},{n},{'ab'[n % 2]}\n" for n in range(40))
+    assert read("w,x,y,label\n" + rows).columns[1].typos == ((30, cell),)
+
+
+@pytest.mark.parametrize("header", ['"hair\ncolour",eyes,label', 'hair colour,"eyes\n",label'])
+def test_a_name_may_hold_a_line_break(header):
+    file = read(f"{header}\n" + "red,blue,a\nblack,brown,b\n" * 2)
+    assert (file.names, file.lines.tolist()) == (["hair colour", "eyes", "label"], [3, 4, 5, 6])
+
+
+def test_a_stray_quote_in_the_header_costs_no_row():
+    file = read('x,"y,label\n1,2,a\n3,4,b\n')
+    assert (file.names, file.lines.tolist()) == (["x", "y", "label"], [2, 3])
+
+
+def test_a_space_may_follow_a_cell_with_a_line_break():
+    file = read('x,note,label\n1,one,a\n2,"two\nlines" ,b\n3,three,a\n')
+    assert file.verbatim([1]) == [["one", "two\nlines", "three"]]
+
+
+def test_apostrophes_enclose_a_cell_only_at_both_of_its_ends():
+    written = ["'Salem'", "'Til Death", "Jaws", "Rockin'", "'O'Brien'", "'it''s'", "'a,b'"]
+    file = read("title,x\n" + "".join(f"{title},{n}\n" for n, title in enumerate(written)))
+    titles = ["Salem", "'Til Death", "Jaws", "Rockin'", "O'Brien", "it's", "a,b"]
+    assert (file.verbatim([0]), file.broken) == ([titles], {})
+
+
+def test_quotes_between_wide_commas():
+    assert read('x，y，label\n1，2，"cat"\n3，4，"dog"\n').columns[2].words == ["cat", "dog"]
+
+
+def test_lines_after_an_open_quote_are_read_only_twice(monkeypatch):
+    data, seen = b'#","\n' * 300, []
+
+    class Counted(io.BytesIO):
+        def __next__(self):
+            seen.append(self.tell())
+            return super().__next__()
+
+    monkeypatch.setattr(tokens.io, "BytesIO", Counted)
+    assert len(list(tokens.tokenise(data, tokens.Dialect(","), 0, 1))) == 300
+    assert 300 <= len(seen) <= 600
+
+
+def test_a_column_keeps_the_mark_that_it_shows_only_far_down():
+    rows = "".join(f"{n},5;{n}{',5' * (n > 150)};a\n" for n in range(200))
+    assert read("x;y;label\n" + rows).columns[1].mark == ","
 
 
 def test_a_total_changes_no_guess():

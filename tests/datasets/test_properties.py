@@ -87,8 +87,13 @@ def test_what_numpy_reads_is_what_parse_number_reads(mark):
     junk = ["".join(dice.choices("0123456789.,-+e _", k=dice.randint(1, 7))) for _ in range(2000)]
     floats = [repr(dice.gauss() * 10 ** dice.randint(-8, 22)) for _ in range(500)]
     edges = ["inf", "1e151", "255", "256", "32767", "32768", "-32769", "1" * 30, "0x1", "NA"]
+    edges += ["-nan", "+NaN", *map(chr, range(0x80, 0x110000, 997))]
     plain = 0
-    for cell in [*junk, *edges, *(text.replace(".", mark) for text in floats)]:
+    for cell in [
+        *junk,
+        *filter(str.isprintable, edges),
+        *(text.replace(".", mark) for text in floats),
+    ]:
         grid = Grid(Dialect("\t"), 2, [], mark)
         if grid.add_lines(f"1\t{cell}\n".encode(), 1):
             np.testing.assert_array_equal(grid.columns()[1], cell_values([cell], mark))
@@ -96,7 +101,22 @@ def test_what_numpy_reads_is_what_parse_number_reads(mark):
     assert plain > 800
 
 
-ODD_CELLS = ["", "NA", "?", " 7", '"8"', ' "9"', '"a\nb"', '"1,5"', "1.5", "70000", "x", "-", "07"]
+ODD_CELLS = [
+    "",
+    "NA",
+    "?",
+    " 7",
+    '"8"',
+    ' "9"',
+    '"a\nb"',
+    '"1,5"',
+    "1.5",
+    "70000",
+    "x",
+    "-",
+    "07",
+    "空",
+]
 ODD_LINES = ["", " ", ",,", '"","",""', "---,---,---", "# a, b, c", "1,2", "1,2,3,4", "x,1,2"]
 
 

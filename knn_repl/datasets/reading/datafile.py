@@ -106,7 +106,7 @@ class DataFile:
         return notes
 
     def _without_margins(self, header: list[str]) -> list[int]:
-        """Less the nameless, empty columns at either side, or between all the others."""
+        """The columns' places. Empty, nameless ones at the edges or from `a,,b,,c` are none."""
         real = [p for p, cells in enumerate(self.rows.cells) if header[p] or not is_empty(cells)]
         if not real or (self.options.hints.new_rows and not self.has_header and self.sep != "|"):
             return list(range(self.layout.width))
@@ -116,7 +116,9 @@ class DataFile:
     def _numbers(self, column: int, force: bool, usual_mark: str = "") -> Column | None:
         """A column as numbers; unless forced, only if that is what it holds."""
         if (place := self.places[column]) in self.rows.plain and self.marks.suits(usual_mark):
-            return Column(self.rows.plain[place], None, self.marks.of(self.first_cells(column))[0])
+            values, mark = self.rows.plain[place], self.marks.of(self.first_cells(column))[0]
+            later = not mark and values.dtype.kind == "f" and (values > np.floor(values)).any()
+            return Column(values, None, self.marks.plain if later else mark)
         codes, given = self.text(column)
         text = Coded(codes, given := without_unit(given))
         if not force and len(given) > 200 and not any(map(is_number, given[:: len(given) // 200])):

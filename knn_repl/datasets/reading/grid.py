@@ -1,4 +1,4 @@
-"""Collect rows as one array: a number stands for itself, and other text for its code."""
+"""Collect rows in one array. A cell of text is stored as its place in a list of spellings."""
 
 import io
 import re
@@ -14,7 +14,7 @@ from knn_repl.datasets.reading.columns import Coded, Numbers
 from knn_repl.datasets.reading.numbers import LARGEST, MISSING
 from knn_repl.datasets.reading.tokens import Dialect, Row
 
-NAN = b"+nAn"  # numpy reads this as a missing value, and no file is likely to hold it
+NAN = b"+nAn"  # numpy reads this as missing; its odd spelling lets us put the original text back
 Cells = Numbers | Coded  # of one column
 
 
@@ -27,21 +27,23 @@ class Grid:
         self.missing: bytes | None = None  # how the latest missing number was written
         self.blocks: list[Numbers] = []  # each by (column, row)
         self.codes = {place: _new_codes() for place in as_text}
-        self.complete = True  # False if a column became text after some of its rows
+        self.complete = True  # or else earlier blocks hold numbers where there should be text
 
     def add_lines(self, text: bytes, lines: int) -> bool:
         """Add many lines at once, if each is plainly one row."""
-        sep, quote = self.dialect.delimiter.encode(), self.dialect.quote.encode()
-        spaced = sep != b" " and quote in text and b" " in text and b" " + quote in text
-        if spaced and re.search(rb"[%s\n] +%s" % (re.escape(sep), quote), b"\n" + text):
+        sep = self.dialect.delimiter.encode()
+        spaced = sep != b" " and b'"' in text and b" " in text and b' "' in text
+        if spaced and re.search(rb'[%b\n] +"' % re.escape(sep), b"\n" + text):
             return False  # numpy takes a quote after a space for an ordinary character
         converters: dict[int, Any] = {p: codes.__getitem__ for p, codes in self.codes.items()}
         plain = self._with_points(_filled(text, self.missing, sep))
         if plain is not text:
             converters = {place: cache(partial(self._code, place)) for place in self.codes}
-        plain += plain[: plain.index(b"\n") + 1]  # a quote left open would swallow this extra row
-        options = {"quotechar": self.dialect.quote, "converters": converters}
-        for kind in (np.uint8, np.int16, np.float64):  # small whole numbers are read twice as fast
+        # Repeat a line. If the last one leaves a quote open, the copy vanishes, and that shows.
+        plain += plain[: plain.index(b"\n") + 1]
+        options = {"quotechar": '"', "converters": converters}
+        # Small whole numbers are read twice as fast, but numpy may then take 空 for a digit.
+        for kind in (np.uint8, np.int16, np.float64) if plain.isascii() else (np.float64,):
             block = _load(
                 plain, self._with_points(sep), (lines + 1, self.width), dtype=kind, **options
             )
@@ -76,10 +78,14 @@ class Grid:
             self._put_numbers(block, columns, places[::2])
             self._put_numbers(block, columns, places[1::2])
         elif places:
-            self.codes[places[0]], self.complete = _new_codes(), self.complete and not self.blocks
+            self.codes[places[0]] = _new_codes()
+            self.complete &= not self.blocks
 
     def _has_bare_line(self, text: bytes, block: Numbers) -> bool:
-        """Whether a line holds nothing but separators and strokes. Such a line has no number."""
+        """Whether a line holds nothing but separators and strokes.
+
+        Such a line has no numbers, so a look at a few columns rules most blocks out.
+        """
         numeric = islice((place for place in range(self.width) if place not in self.codes), 9)
         lines = text.splitlines() if np.isnan(block[list(numeric)]).all(axis=0).any() else []
         return not all(map(bytes.strip, lines, repeat(self.dialect.strokes)))

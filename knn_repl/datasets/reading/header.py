@@ -65,7 +65,8 @@ def find_header(
     blanks = [place for place, cell in enumerate(lines[best]) if not cell]
     used = [at for at in found if at == best or any(any(lines[at][p : p + 1]) for p in blanks)]
     stacks = zip_longest(*(lines[at] for at in used), fillvalue="")
-    return [next(reversed(filled(list(names))), "") for names in stacks], used, found[-1] + 1
+    end = found[-1] + "".join(rows[found[-1]]).count("\n")  # a name may hold a line break
+    return [next(reversed(filled(list(names))), "") for names in stacks], used, end + 1
 
 
 def _as_names(row: Row, sep: str) -> Row:

@@ -38,8 +38,8 @@ def find_layout(source: Source) -> Layout:
     """Work out a text's layout from its first lines."""
     options, head = source.options, _head(source.data)
     is_text = source.form.kind in ("text", "typed")
-    quote = "'" if is_text and options.sep != "'" and _single_quoted(head) else '"'
-    dialect = Dialect(options.sep or _guess_separator(head, quote, options.hints.sep), quote)
+    quotes = is_text and options.sep != "'" and _single_quoted(head)
+    dialect = Dialect(options.sep or _guess_separator(head, quotes, options.hints.sep), quotes)
     rows = _rows(head, dialect)
     if not any(map(filled, rows.values())):
         message = _("{name} has no rows. Choose a file that has rows in it.")
@@ -115,11 +115,11 @@ def _steady_width(rows: dict[int, Row], sep: str) -> tuple[int, int]:
     return agreeing, width if agreeing > min(2, sum(len(row) == 1 for row in body)) else 1
 
 
-def _guess_separator(head: bytes, quote: str, usual: str) -> str:
+def _guess_separator(head: bytes, single_quotes: bool, usual: str) -> str:
     """The separator that gives most lines the same number of cells."""
     text = head.decode().replace("，", ",")
     present = [sep for sep in (*SEPARATORS.values(), ALIGNED, usual) if sep and sep in text]
-    tables = {sep: _rows(head, Dialect(sep, quote), trial=True) for sep in present}
+    tables = {sep: _rows(head, Dialect(sep, single_quotes), trial=True) for sep in present}
     for sep in {" ", ALIGNED}.intersection(tables):  # a comment's words are not cells
         tables[sep] = {line: row for line, row in tables[sep].items() if not is_remark(row, 0)}
     agreeing = {sep: _steady_width(rows, sep)[0] for sep, rows in tables.items()}

@@ -48,7 +48,7 @@ class Marks:
         return mark in ("", self.plain) or not self.any_doubt
 
     def is_safe(self, cells: list[str]) -> bool:
-        """Whether a doubtful 1.234 below a column's first cells would take the plain mark."""
+        """Whether numpy may read a column: a 1.234 further down would mean what numpy thinks."""
         return self.of([*cells, f"1{self.plain}234"])[0] == self.plain or not self.any_doubt
 
 
@@ -57,7 +57,7 @@ def _proved(cells: Iterable[str]) -> tuple[str, list[str]]:
 
     1,5 proves a comma and $1,500 a point, but 1,500 proves nothing.
     """
-    lead, unclear = 0, []
+    lead, unclear = 0, []  # lead: the cells that prove a point, less those that prove a comma
     for cell in (cell for cell in cells if "." in cell or "," in cell):
         point, comma = parse_number(cell, "."), parse_number(cell, ",")
         if point is None or comma is None:
@@ -66,7 +66,7 @@ def _proved(cells: Iterable[str]) -> tuple[str, list[str]]:
             lead += 1
         elif point != comma:
             unclear.append(cell)
-        if abs(lead) > 20 or len(unclear) > 2000:
+        if abs(lead) > 20 or len(unclear) > 2000:  # enough has been seen
             break
     mark = "." if lead > 0 else ","
     # One stray cell must not turn all the others into thousands.

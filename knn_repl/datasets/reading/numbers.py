@@ -11,6 +11,7 @@ MISSING = frozenset([
 ])  # fmt: skip
 ASKED = ("", "?", "？")  # a label like this makes its row a question
 MISSING_NUMBER = frozenset([*(word.lower() for word in MISSING), "none", "-", "--", "."])
+MISSING_NUMBER |= {"-nan", "+nan"}  # as C writes it
 
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₩₹₽\\]|[원元円]|USD|EUR|GBP|KRW|CNY|JPY|CHF)"
 DRESSED = re.compile(rf"([-+]?) ?{CURRENCY}? ?([-+]?[\d.,][\d.,' eE+-]*?) ?(?:%|{CURRENCY})?")

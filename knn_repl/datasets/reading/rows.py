@@ -53,7 +53,11 @@ class Rows:
         self.plain = {p: own for p, own in enumerate(self.cells) if not isinstance(own, Coded)}
 
     def texts(self, places: list[int]) -> list[Coded]:
-        """Plain numbers must be read again. To do that at most twice, the second time takes all."""
+        """Columns as they were written.
+
+        Numbers have lost their spelling, so the file is read again: at first for these columns
+        only, and on any later call for all of them.
+        """
         if not all(isinstance(self.cells[place], Coded) for place in places):
             stay = set() if self.read_again else self.plain.keys() - places
             as_text = [place for place in range(self.layout.width) if place not in stay]
@@ -129,7 +133,7 @@ class Rows:
         return rows, start
 
     def _is_row(self, line: int, row: Row) -> bool:
-        """Among new rows, an empty one needs an answer too."""
+        """Whether an unusual line is a row. In /predict, even a line of empty cells is one."""
         width = self.layout.width
         if is_remark(row, width) or not (any(row) or (self.hints.new_rows and len(row) >= width)):
             self.passed_over.add(line)
@@ -138,12 +142,12 @@ class Rows:
     def _fitted(self, line: int, row: Row) -> Row:
         """A cell for each column. Also records what is wrong with the row."""
         layout, width = self.layout, self.layout.width
-        if isinstance(row, Unclosed) and layout.dialect.quote == '"':
+        if isinstance(row, Unclosed):
             message = _("{name}, line {line}: a quote is never closed. Fix that line.")
             raise Refusal(message.format(name=self.name, line=line))
         if len(row) == width and line not in self.broken:
             return row
-        if not self.ragged:  # every cell that is written takes a byte or more
+        if not self.ragged:  # padding short rows could fill the memory; a cell takes a byte or more
             check_limit(self.name, count_lines(self.data) * width - len(self.data), *CELLS)
         self.ragged = True
         cells = row[:width] + [""] * (width - len(row))
