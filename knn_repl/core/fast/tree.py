@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knn_repl.core.arrays import Floats, Ints, by_group, slices
+from knn_repl.core.arrays import Floats, Ints, slices
 from knn_repl.core.fast.index import Candidates, Index, Pairs, check_size, kth_in_rows, under
 from knn_repl.core.fast.points import Points, Widen
 
@@ -30,11 +30,14 @@ def halve(columns: Floats, depth: int, caps: Floats) -> tuple[Ints, list[tuple[I
         places = values.argpartition(size // 2, axis=1)
         places += np.arange(0, count, size)[:, None]
         order = order.take(places.ravel())
-        cut = values.take(places[:, size // 2, None])
-        # A value that is found on both sides belongs to the side that has more of it.
-        more_left = np.sign(values[:, :: size // 64 + 1] - cut).sum(axis=1) > 0
-        cuts.append((axes, np.where(more_left, np.nextafter(cut[:, 0], np.inf), cut[:, 0])))
+        cuts.append((axes, values.take(places[:, size // 2])))
     return order, cuts
+
+
+def sheared(columns: Floats) -> Floats:
+    """Tilt the axes a little, so that a cut through equal values keeps near points together."""
+    tilted: Floats = columns + columns.sum(axis=0) / 1000
+    return tilted
 
 
 def cells(points: Floats, size: int) -> tuple[Ints, Ints]:
@@ -61,7 +64,7 @@ class Tree(Index):
     """Cuts the rows in half again and again, and skips every box that is too far from a query."""
 
     def __init__(self, points: Points, rows: Floats) -> None:
-        self.points, self.count, self.batch = points, len(rows), 2000
+        self.points, self.count, self.batch = points, len(rows), 5000
         self.depth = ((len(rows) - 1) // LEAF).bit_length()
         self.leaf = -(-len(rows) >> self.depth)
         self.caps = np.r_[np.full(points.plain, np.inf), points.caps].astype(points.dtype)
@@ -69,7 +72,7 @@ class Tree(Index):
         points.of_rows(rows, columns.T[: len(rows)])
         columns[:, len(rows) :] = np.inf  # spare places, which fill up the last leaves
         with np.errstate(invalid="ignore"):
-            self.rows, self.cuts = halve(columns, self.depth, self.caps)
+            self.rows, self.cuts = halve(sheared(columns), self.depth, self.caps)
         self.columns = columns.take(self.rows, axis=1)
         self.columns[:, self.rows >= len(rows)] = np.nan
 
@@ -104,17 +107,9 @@ class Tree(Index):
         best = Pairs.joined(found).best(k, lambda kth: self.limit(kth, widen))
         return best._replace(rows=self.rows.take(best.rows))
 
-    def order(self, queries: Floats) -> Ints:
-        """Queries that follow each other visit the same leaves, which are then in the cache."""
-        if self.count < 200_000:
-            return super().order(queries)
-        axes = np.zeros((self.points.dimensions, len(queries)), self.points.dtype)
-        self.points.place(queries, axes.T)
-        return by_group(self._home(axes, min(self.depth, 8)))
-
     def _home(self, axes: Floats, depth: int) -> Ints:
         """The box that each query lies in, at some depth."""
-        query = np.arange(axes.shape[1])
+        query, axes = np.arange(axes.shape[1]), sheared(axes)
         box: Ints = np.zeros_like(query)
         for axis, value in self.cuts[:depth]:
             box = 2 * box + (axes.take(axis.take(box) * len(query) + query) >= value.take(box))
