@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from knn_repl.core import checks, knn
 from knn_repl.core.arrays import Floats, Ints, Progress, no_progress
 from knn_repl.core.close_votes import leaders_on_paper, vote_error
+from knn_repl.core.fast.copies import Copies
 from knn_repl.core.fast.jobs import answers
-from knn_repl.core.fast.lookalikes import distinct
 from knn_repl.core.fast.search import Batch
 from knn_repl.core.fast.tally import Count, count_votes
 from knn_repl.core.model import Model
@@ -138,15 +138,12 @@ class Classifier(Model):
         result = Tally(np.empty(len(table), int), [], np.empty(len(table), int))
         for which, count in answers(self, table, k, lambda m, b: m._one_k(b, k), progress):
             classes, votes = count.classes.T, count.votes[:, 0].T
-            examples, like = distinct(np.c_[classes, votes])
-            result.winners[which], result.which[which] = (
-                count.winners()[0],
-                like + len(result.votes),
-            )
-            cast = votes[examples] > 0
-            pairs = zip(
-                classes[examples][cast].tolist(), votes[examples][cast].tolist(), strict=True
-            )
+            alike = Copies(np.c_[classes, votes])
+            result.winners[which] = count.winners()[0]
+            result.which[which] = alike.group + len(result.votes)
+            classes, votes = classes[alike.leaders], votes[alike.leaders]
+            cast = votes > 0
+            pairs = zip(classes[cast].tolist(), votes[cast].tolist(), strict=True)
             result.votes.extend(self._named(islice(pairs, n)) for n in cast.sum(axis=1).tolist())
         return result
 

@@ -13,7 +13,7 @@ from knn_repl.core.close_votes import in_range
 from knn_repl.core.fast.search import Batch, Search
 from knn_repl.core.metrics import Working
 from knn_repl.core.missing import fill
-from knn_repl.core.ranking import rank
+from knn_repl.core.ranking import Measured, rank
 from knn_repl.core.rules import Rules
 from knn_repl.core.space import CACHE_CELLS, Queries, Space
 
@@ -143,8 +143,9 @@ class Model(ABC):
             lengths[part], errors[part] = measured
         (furthest := lengths + errors).partition(k - 1)
         rows = (lengths - errors <= furthest[k - 1]).nonzero()[0]
-        query_of, measured = np.zeros(len(rows), int), (lengths[rows], errors[rows])
-        ranked = rank(space, asked, query_of, rows, query_of + 1, k, measured)
+        rows, query_of = rows[lengths[rows].argsort()], np.zeros(len(rows), int)
+        pairs = Measured(query_of, rows, query_of + 1, lengths[rows], errors[rows])
+        ranked = rank(space, asked, pairs, k)
         if (ranked.first_place < ranked.last_place).any():
             ranked = ranked.take(np.lexsort((ranked.rows, ranked.first_place)))
         return Batch(query_of[:1], asked, ranked, space, None)

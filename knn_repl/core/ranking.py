@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from knn_repl.core.arrays import Flags, Floats, Ints, by_group, changes
+from knn_repl.core.arrays import Flags, Floats, Ints, changes
 from knn_repl.core.exact import rounded
-from knn_repl.core.fast.lookalikes import distinct, signatures
+from knn_repl.core.fast.copies import Copies
+from knn_repl.core.fast.lookalikes import signatures
 from knn_repl.core.space import Queries, Space
 
 
@@ -31,22 +32,19 @@ class Ranked(NamedTuple):
         return Ranked(*columns)
 
 
-def rank(
-    space: Space,
-    queries: Queries,
-    query: Ints,
-    rows: Ints,
-    copies: Ints,
-    k: int,
-    measured: tuple[Floats, Floats] | None = None,
-) -> Ranked:
-    """From pairs of a query and a row, in order of query, keep each query's first k places."""
-    metric = space.metric
-    lengths, errors = measured or space.measure(queries, query, rows)
-    order = lengths.argsort()
-    if query[0] != query[-1]:
-        order = order[by_group(query[order])]
-    rows, copies, lengths, errors = rows[order], copies[order], lengths[order], errors[order]
+class Measured(NamedTuple):
+    """Pairs of a query and a row: query after query, shortest length first."""
+
+    query: Ints
+    rows: Ints
+    copies: Ints
+    lengths: Floats
+    errors: Floats
+
+
+def rank(space: Space, queries: Queries, pairs: Measured, k: int) -> Ranked:
+    """Each query's first k places."""
+    metric, (query, rows, copies, lengths, errors) = space.metric, pairs
     new_query = changes(query)
     if metric.by_angle:  # here a near row can have a larger error than a far one
         errors = np.maximum.reduceat(errors, new_query.nonzero()[0])[query]
@@ -62,13 +60,6 @@ def rank(
     if apart.all() and not maybe_zero.any():
         return ranked
     return _settled(space, queries, ranked, apart, maybe_zero, k)
-
-
-def in_given_order(query: Ints, rows: Ints, copies: Ints, k: int) -> Ranked:
-    """The same for pairs that are known to be in order and apart. Places stand in for distances."""
-    first, last = _places(query, np.ones(len(query), bool), copies)
-    ranked = Ranked(query, rows, copies, first.astype(float), np.zeros(len(rows)), first, last)
-    return ranked.take(first <= k) if first.max() > k else ranked
 
 
 def _places(query: Ints, apart: Flags, copies: Ints) -> tuple[Ints, Ints]:
@@ -100,11 +91,12 @@ def _settled(
     unsure = np.bincount(cluster, doubtful)[cluster] > 0
 
     if unsure.any():
-        some, (examples, like) = close[unsure], distinct(looks[unsure])
-        totals = space.on_paper(queries, query[some[examples]], rows[some[examples]])
+        some, alike = close[unsure], Copies(looks[unsure])
+        examples = some[alike.leaders]
+        totals = space.on_paper(queries, query[examples], rows[examples])
         totals, size = np.unique(np.array(list(map(rounded, totals))), return_inverse=True)
-        order = np.lexsort((size[like], cluster[unsure]))
-        size = size[like][order]
+        order = np.lexsort((size[alike.group], cluster[unsure]))
+        size = size[alike.group][order]
         rows[some], copies[some] = rows[some[order]], copies[some[order]]
         apart[some] |= changes(size)
         roots = np.array([space.metric.float_root(total) for total in totals])

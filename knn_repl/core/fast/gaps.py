@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knn_repl.core.arrays import Floats, slices
-from knn_repl.core.fast.index import Candidates, Index, Pairs, check_size, few_under, kth_in_rows
+from knn_repl.core.fast.index import Candidates, Index, Pairs, check_size, kth_in_rows, under
 from knn_repl.core.fast.points import Points, Widen
 from knn_repl.core.fast.products import ENOUGH_VARIANCE, principal_axes, sketch_may_pay
 from knn_repl.core.fast.tree import similar_first
@@ -116,11 +116,11 @@ class Gaps(Index):
     ) -> Pairs:
         """The pairs whose bounds lie in a range, with their full scores."""
         limits = np.minimum(most, 32767) if bounds.dtype == np.int16 else most
-        cells = few_under(bounds, limits.astype(bounds.dtype))
+        query, rows, found = under(bounds, limits.astype(bounds.dtype))
         if above is not None:
-            cells = cells[bounds.take(cells) > above.take(cells // len(self.table))]
-        check_size(len(cells), len(asked), 2)
-        query, rows = np.divmod(cells, len(self.table))
+            new = found > above.take(query)
+            query, rows = query[new], rows[new]
+        check_size(len(rows), len(asked), 2)
         points, scores = self.points, np.empty(len(rows), asked.dtype)
         for part in slices(len(scores), TILE // points.dimensions):
             gaps = self.table.take(rows[part], axis=0)

@@ -118,17 +118,6 @@ def under(scores: NDArray[Any], limits: NDArray[Any]) -> Pairs:
     return Pairs(rows, cells - rows * scores.shape[1], scores.take(cells))
 
 
-def few_under(scores: NDArray[Any], limits: NDArray[Any]) -> Ints:
-    """The flat positions of those scores, found eight at a time. Faster if there are few."""
-    flags = np.empty((-(-scores.size // 8), 8), bool)
-    flags[-1] = False
-    np.less_equal(scores, limits[:, None], out=flags.ravel()[: scores.size].reshape(scores.shape))
-    eights = (flags.view(np.uint64).ravel() != 0).nonzero()[0]
-    cells = flags.take(eights, axis=0).ravel().nonzero()[0]
-    positions: Ints = eights.take(cells >> 3) * 8 + (cells & 7)
-    return positions
-
-
 def kth_in_rows(scores: NDArray[Any], k: int) -> Floats:
     """For each row, a score that k of its scores do not exceed, and not many more than k."""
     while (half := scores.shape[1] // 2) >= max(8 * k, 200):  # much cheaper than a partition

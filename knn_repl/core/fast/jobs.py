@@ -1,7 +1,6 @@
 """Ask a model about many queries: in batches, on every core, and with progress reports."""
 
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from typing import TypeVar
 
 import numpy as np
@@ -14,7 +13,6 @@ from knn_repl.core.missing import fill
 from knn_repl.core.model import Model
 
 WORK_FOR_THREADS = 1.5e8  # feature differences; ranking one neighbour costs as much as 6,000
-WORK_FOR_BLAS = 2e7  # a smaller job is over before BLAS could be set up
 
 Kind = TypeVar("Kind", bound=Model)
 Result = TypeVar("Result")
@@ -76,8 +74,7 @@ def run(
     np.empty(30 << 20, np.uint8)
     done, large = 0, queries / rounds * (model.rows.size + 6000 * k) > WORK_FOR_THREADS
     ahead = 16 if model.rows.size < 1e7 else 2  # a waiting job keeps its model in memory
-    # On a busy machine, BLAS's threads make many small products several times slower.
-    with threads.plain_blas() if queries * model.rows.size > WORK_FOR_BLAS else nullcontext():
+    with threads.plain_blas():  # its own threads would fight ours, and crawl on a busy machine
         for which, result in threads.run(jobs, large, ahead):
             yield which, result
             done += len(which)

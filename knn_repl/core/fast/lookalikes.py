@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from knn_repl.core.arrays import Flags, Floats, Ints, changes
 from knn_repl.core.exact import decimal, long_decimals
-from knn_repl.core.fast.copies import fingerprints
 from knn_repl.core.scaling import BY_DEVIATION, Scaling
 from knn_repl.core.space import Queries, Space
 
@@ -57,16 +56,6 @@ def signatures(
         columns.append(np.where(odd, x, np.inf)[:, odd.any(axis=0)])
         columns.append(np.where(own | odd.any(axis=1), query, -1.0)[:, None])
     return np.hstack(columns), is_zero
-
-
-def distinct(table: Floats) -> tuple[Ints, Ints]:
-    """The position of one row of each kind, and each row's kind. A kind may come twice."""
-    order = fingerprints(table).argsort()
-    table, first = table[order], np.ones(len(table), bool)
-    first[1:] = (table[1:] != table[:-1]).any(axis=1)
-    kinds = np.empty(len(order), int)
-    kinds[order] = first.cumsum() - 1
-    return order[first], kinds
 
 
 def _powers(

@@ -168,8 +168,7 @@ class Sketched(Products):
         rows = self.rows[
             ((self._to_cells(sketch) <= reach[:, None]).any(axis=0) & ~first).repeat(self.sizes)
         ]
-        if single_rows_pay(self.points.plain, sketch.shape[1]):
-            rows = self._within(sketch, reach, rows)
+        rows = self._within(sketch, reach, rows)
         for part in slices(len(rows), TILE // 4 // len(asked)):
             pairs = under(self.scores(asked, factors, self.table.take(rows[part], axis=0)), limits)
             yield pairs._replace(rows=rows[part].take(pairs.rows))
@@ -226,11 +225,6 @@ def group_size(rows: int, features: int, k: int) -> int:
     """Large groups leave fewer scores to pick from, but more rows to score again."""
     size = min(int(math.sqrt(rows / k / (10 + features / 2))), LARGEST_GROUP)
     return size if size > 4 else 1
-
-
-def single_rows_pay(features: int, sketch: int) -> bool:
-    """Whether it is quicker to rule out single rows by their sketches than to score them."""
-    return features > 2 * sketch + 20
 
 
 def sketch_may_pay(points: Points, rows: int, queries: int) -> bool:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.core.arrays import Flags, Floats, Ints, changes, pick, spread_out
+from knn_repl.core.arrays import Flags, Floats, Ints, by_group, changes, pick
 from knn_repl.core.fast.copies import Copies, alike_for, find_copies
 from knn_repl.core.fast.gaps import Gaps
 from knn_repl.core.fast.index import MOST_PAIRS, Candidates, Index, TooManyError
@@ -20,13 +20,12 @@ from knn_repl.core.fast.points import Points
 from knn_repl.core.fast.products import product_index
 from knn_repl.core.fast.threads import even_parts
 from knn_repl.core.fast.tree import Tree
-from knn_repl.core.ranking import Ranked, in_given_order, rank
+from knn_repl.core.ranking import Measured, Ranked, rank
 from knn_repl.core.space import Queries, Space
 
 SMALL_JOB = 10_000  # below this many feature differences, an index does not pay
 MOST_CELLS = 1 << 18  # feature values of candidates that are ranked at a time
 FEW_QUERIES = 32
-MANY_TIES = 3  # with over so many times k candidates, it pays to look for identical queries
 
 
 class Batch(NamedTuple):
@@ -133,8 +132,9 @@ class Search:
             if job and not self.precise and _crowded(found, wanted):
                 self.precise = True
                 continue
-            for batch in self._batches(asked, found, copies, k, measure):
-                yield batch._replace(which=which[part][batch.which])
+            if measure:
+                found.clear[:] = False
+            yield from self._batches(which[part], asked, found, copies, k)
             done += len(part)
 
     def _candidates(
@@ -154,30 +154,10 @@ class Search:
             return index.candidates(points, k, widen), self.copies
 
     def _batches(
-        self, queries: Queries, found: Candidates, copies: Copies | None, k: int, measure: bool
-    ) -> Iterator[Batch]:
-        """Rank the clear queries without measuring, and identical ones only once."""
-        clear, same = found.clear & (not measure), None
-        wanted = np.ones_like(clear)
-        if queries.left_out is None and len(found.query) > MANY_TIES * k * len(clear):
-            same = Copies(queries.values)
-            wanted = same.leaders[same.group] == np.arange(len(clear))
-        for chosen, is_clear in (wanted & clear, True), (wanted & ~clear, False):
-            if chosen.any():
-                for batch in self._ranked(*_only(chosen, queries, found), copies, k, is_clear):
-                    yield _for_every_copy(batch, same) if same else batch
-
-    def _ranked(
-        self,
-        which: Ints,
-        queries: Queries,
-        query: Ints,
-        rows: Ints,
-        copies: Copies | None,
-        k: int,
-        clear: bool,
+        self, which: Ints, queries: Queries, found: Candidates, copies: Copies | None, k: int
     ) -> Iterator[Batch]:
         """Rank the candidates, for so many queries at a time that each step is short."""
+        query, rows, clear = found
         counts, own = np.ones(len(rows), int), queries.left_out
         if copies:
             counts, rows = copies.sizes[rows], copies.leaders[rows]
@@ -185,43 +165,36 @@ class Search:
         if own is not None:
             counts -= rows == own[query]
             query, rows, counts = query[counts > 0], rows[counts > 0], counts[counts > 0]
-        if clear:
-            yield Batch(which, queries, in_given_order(query, rows, counts, k), self.space, copies)
-            return
-        for first, end in pairwise(sorted({*query[:: self.most_pairs].tolist(), len(which)})):
-            pairs = slice(*query.searchsorted([first, end]))
+        unclear = ~clear[query]
+        stops = query[unclear][self.most_pairs :: self.most_pairs].tolist()
+        for first, end in pairwise(sorted({0, *stops, len(which)})):
+            part = slice(*query.searchsorted([first, end]))
             asked = queries if end - first == len(which) else queries.take(np.arange(first, end))
-            ranked = rank(self.space, asked, query[pairs] - first, rows[pairs], counts[pairs], k)
-            yield Batch(which[first:end], asked, ranked, self.space, copies)
+            pairs = self._measured(
+                asked, query[part] - first, rows[part], counts[part], unclear[part]
+            )
+            yield Batch(
+                which[first:end], asked, rank(self.space, asked, pairs, k), self.space, copies
+            )
+
+    def _measured(
+        self, queries: Queries, query: Ints, rows: Ints, counts: Ints, unclear: Flags
+    ) -> Measured:
+        """Measure and sort the unclear pairs. For the others, any rising lengths will do."""
+        pairs = Measured(query, rows, counts, np.arange(1.0, len(rows) + 1), np.zeros(len(rows)))
+        if len(some := unclear.nonzero()[0]):
+            lengths, errors = self.space.measure(queries, query[some], rows[some])
+            order = lengths.argsort()
+            order = order[by_group(query[some[order]])]
+            pairs.rows[some], pairs.copies[some] = rows[some[order]], counts[some[order]]
+            pairs.lengths[some], pairs.errors[some] = lengths[order], errors[order]
+        return pairs
 
 
 def _crowded(found: Candidates, k: int) -> bool:
     """Whether many queries have far more than k candidates."""
     most, queries = 8 * k + 200, len(found.clear) / 4
     return len(found.query) > most * queries and (np.bincount(found.query) > most).sum() > queries
-
-
-def _only(chosen: Flags, queries: Queries, found: Candidates) -> tuple[Ints, Queries, Ints, Ints]:
-    """The positions, the queries and the candidates of the chosen queries, numbered afresh."""
-    some = chosen.nonzero()[0]
-    if len(some) == len(chosen):
-        return some, queries, found.query, found.rows
-    query, places = _entries(found.query, some)
-    return some, queries.take(some), query, found.rows.take(places)
-
-
-def _for_every_copy(batch: Batch, same: Copies) -> Batch:
-    """A batch of queries that lead groups of identical ones, with all the members in it."""
-    leader, members = same.first_members(batch.which, len(same.members))
-    query, places = _entries(batch.ranked.query, leader)
-    ranked = batch.ranked.take(places)._replace(query=query)
-    return batch._replace(which=members, queries=batch.queries.take(leader), ranked=ranked)
-
-
-def _entries(query: Ints, some: Ints) -> tuple[Ints, Ints]:
-    """In a list that is in order of query, the entries of some queries: whose, and where."""
-    starts = query.searchsorted(some)
-    return spread_out(starts, query.searchsorted(some, "right") - starts)
 
 
 def tree_pays(rows: int, features: int, queries: int, power: float) -> bool:

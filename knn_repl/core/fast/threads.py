@@ -38,13 +38,12 @@ def run(
         return running.popleft().result()
 
     try:
-        with plain_blas():  # its own threads would fight ours
-            for job in jobs:
-                running.append(pool.submit(list, takewhile(lambda _: not stopped.is_set(), job)))
-                while running and (len(running) > ahead * CORES or running[0].done()):
-                    yield from finish_oldest()
-            while running:
+        for job in jobs:
+            running.append(pool.submit(list, takewhile(lambda _: not stopped.is_set(), job)))
+            while running and (len(running) > ahead * CORES or running[0].done()):
                 yield from finish_oldest()
+        while running:
+            yield from finish_oldest()
     finally:
         stopped.set()
         pool.shutdown(wait=False, cancel_futures=True)
