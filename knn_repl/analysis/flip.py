@@ -56,7 +56,7 @@ class Stretches(NamedTuple):
 def flips(near: Neighbourhood, progress: Progress = no_progress) -> list[Flip]:
     """Try each feature that the query has. Numbers go as far as the ends of the data's range."""
     model, query, search = near.classifier, near.query.values, _Search(near)
-    counts = ~np.isnan(query) & (model.weights > 0) & (model.scaling.stretch > 0)
+    counts = ~np.isnan(query) & (model.scaling.used_weights > 0)
     words, numbers = (np.flatnonzero(counts & (model.scaling.text == own)) for own in (True, False))
     for done, feature in enumerate(words.tolist(), 1):
         search.try_words(feature, max(1, search.allowance // len(words)))

@@ -5,8 +5,9 @@ at both ends of a stretch is nearer all along it. That tells which rows are sure
 which may, and so the least and the most votes that each class can get.
 """
 
+from dataclasses import astuple
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from knn_repl.analysis.working import squares
 from knn_repl.core import TIE, Classifier, knn
 from knn_repl.core.arrays import Flags, Floats, Ints, slices
 from knn_repl.core.exact import ROUNDING
-from knn_repl.core.metrics import relative_error, turning_error
+from knn_repl.core.metrics import turning_error
 from knn_repl.core.scaling import Scaling
 
 CELLS = 1_000_000  # distances that are held at a time
@@ -39,7 +40,7 @@ class Mover:
     """
 
     def __init__(self, model: Classifier, query: Floats) -> None:
-        self.model, self.error = model, 4 * relative_error(model.scaling)
+        self.model, self.error = model, 4 * model.scaling.relative_error
         sizes = np.nan_to_num(np.abs(query) * model.scaling.factors)
         self.other_sizes = sizes.sum() - sizes  # rounding is a share of the values' sizes too
         self.rest = np.empty(model.rows.shape, order="F")  # what the other features come to
@@ -76,8 +77,8 @@ class Mover:
         return Distances(first, last, least, most, self.error * most + 2 * ROUNDING * size)
 
     def _scaling(self, features: Ints) -> Scaling:
-        parts: list[Any] = [part[features] for part in self.model.scaling[1:]]
-        return Scaling(self.model.scaling.kind, *parts)
+        kind, *parts = astuple(self.model.scaling)
+        return Scaling(kind, *(part[features] for part in parts))
 
     def _by_angle(
         self, rest: Floats, own: Floats, start: Floats, end: Floats, square: Floats, norms: Floats

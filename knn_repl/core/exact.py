@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from knn_repl.core.arrays import Floats
+from knn_repl.core.arrays import Flags, Floats
 
 Decimals = NDArray[Any]  # an array of Decimal objects
 
@@ -40,6 +40,19 @@ def tidied(values: Floats, size: Floats) -> Floats:
     np.rint(values, out=values)
     values /= places
     return values
+
+
+def as_whole_numbers(*tables: Floats) -> tuple[list[Floats], Flags, int]:
+    """Move the decimal point right: the new tables, where all are whole, and by how many places."""
+    sample = np.concatenate([table[:: len(table) // 16 + 1].ravel() for table in tables])
+    places = int(_shifted(sample, 10.0 ** np.arange(10)[:, None])[1].sum(axis=1).argmax())
+    numbers, short = zip(*(_shifted(table, 10.0**places) for table in tables), strict=True)
+    return list(numbers), np.logical_and.reduce(np.broadcast_arrays(*short)), places
+
+
+def _shifted(values: Floats, shift: Floats | float) -> tuple[Floats, Flags]:
+    whole = np.rint(values * shift)
+    return whole, (whole / shift == values) & (np.abs(whole) < 2e15)
 
 
 def long_decimals() -> AbstractContextManager[Context]:

@@ -18,7 +18,6 @@ and ranking.py makes sure that distances which are equal on paper are equal here
 """
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
@@ -75,11 +74,11 @@ def weights(
 
 def vote(labels: Iterable[Any], weights: Iterable[Number]) -> dict[Any, Number]:
     """Each class's votes: the sum of its rows' weights."""
-    votes: Counter[Any] = Counter()
+    votes: dict[Any, Number] = {}
     for label, weight in zip(labels, weights, strict=True):
         if weight:
-            votes[label] += weight
-    return dict(votes)
+            votes[label] = votes.get(label, 0) + weight
+    return votes
 
 
 def leaders(votes: dict[Any, Number]) -> list[Any]:

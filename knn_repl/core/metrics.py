@@ -78,12 +78,11 @@ class Minkowski(Metric):
     def __init__(self, name: str, power: float) -> None:
         self.name, self.power, self.degree = name, power, 1 if power == math.inf else power
 
-    @np.errstate(over="ignore")
     def lengths(self, scaling: Scaling, rows: Floats, queries: Floats) -> tuple[Floats, Floats]:
         lengths = _lengths(scaling.gaps(rows, queries), self.power)
         # A difference is off by a share of the query's own values, and the rest by shares of it.
-        drift = _dot(np.abs(queries) + scaling.size * 1e-280, scaling.factors * ~scaling.text)
-        return lengths, ROUNDING * drift + relative_error(scaling) * lengths + 1 / FARTHEST
+        drift = _dot(np.abs(queries) + scaling.size * 1e-280, scaling.factors)
+        return lengths, scaling.relative_error * lengths + (ROUNDING * drift + 1 / FARTHEST)
 
     @np.errstate(over="ignore")
     def working(self, scaling: Scaling, rows: Floats, query: Floats) -> Working:
@@ -122,7 +121,7 @@ class Cosine(Metric):
         a, a_length = directions(scaling, rows)
         b, b_length = directions(scaling, queries)
         gaps = np.abs(a - b)
-        if scaling.text.any():
+        if len(scaling.words):
             gaps = np.where(scaling.text & (rows != queries), np.hypot(a, b), gaps)
         zeros = (a_length == 0) | (b_length == 0)
         lengths = np.where(zeros, math.sqrt(2), knn.distance(gaps, 2))
@@ -157,14 +156,6 @@ def metric_for(setting: str | float) -> Metric:
     return Cosine() if setting == "cosine" else Hamming()
 
 
-def relative_error(scaling: Scaling) -> Floats:
-    """The largest share by which scaling and adding up can change a length."""
-    error: Floats = scaling.error.max(axis=-1)
-    if scaling.kind == "sigmoid":  # far out, a small error in z changes the slope by a larger share
-        error = error * (4 + 2 * ((scaling.high - scaling.low) * scaling.stretch).max(axis=-1))
-    return error + (len(scaling.weights) + 16) * 2.3e-16
-
-
 def directions(scaling: Scaling, values: Floats) -> tuple[Floats, Floats]:
     """The scaled and weighted rows brought to length 1, and the lengths that they had."""
     weighted = scaling.weighted(values)
@@ -175,11 +166,11 @@ def directions(scaling: Scaling, values: Floats) -> tuple[Floats, Floats]:
 @np.errstate(over="ignore")
 def turning_error(scaling: Scaling, lengths: Floats) -> Floats:
     """How far rounding can move the direction of a row of each length."""
-    drift = _dot(np.abs(scaling.centre) * ROUNDING, scaling.factors * ~scaling.text)
+    drift = _dot(np.abs(scaling.centre) * ROUNDING, scaling.factors)
     if scaling.kind in BY_DEVIATION:  # the mean is rounded too
         drift = drift + _dot(scaling.error, scaling.weights)
     turn = np.minimum(drift / np.where(lengths > 0, lengths, np.inf), 1)
-    error: Floats = 2 * (turn + relative_error(scaling))
+    error: Floats = 2 * (turn + scaling.relative_error)
     return error
 
 
@@ -192,7 +183,10 @@ def _dot(a: Floats, b: Floats) -> Floats:
 def _lengths(gaps: Floats, power: float) -> Floats:
     """knn.distance, in units of the largest gap wherever a power would overflow or vanish."""
     lengths, limit = np.asarray(knn.distance(gaps, power)), 1e280 ** (1 / power)
-    if power != math.inf and (extreme := (lengths > limit) | (lengths < 1 / limit)).any():
+    if 1 / limit < lengths.min(initial=1) and lengths.max(initial=1) < limit:
+        return lengths
+    if power != math.inf:
+        extreme = (lengths >= limit) | (lengths <= 1 / limit)
         some = np.minimum(gaps[extreme], FARTHEST)
         unit = np.maximum(some.max(axis=-1), 1e-308)
         lengths[extreme] = knn.distance(some / unit[..., None], power) * unit

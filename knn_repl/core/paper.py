@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from knn_repl.core.arrays import Floats, Ints
-from knn_repl.core.exact import Decimals, decimal, decimals, endless_decimals
+from knn_repl.core.exact import Decimals, as_whole_numbers, decimals, endless_decimals
 from knn_repl.core.scaling import Scaling
 
 ONE: Any = Decimal(1)  # numpy's types do not know that it can work with Decimals
@@ -34,9 +34,11 @@ def sums_of(rows: Floats) -> Sums:
     totals, squares = np.full((2, rows.shape[1]), ZERO)
     for feature, column in enumerate(rows.T):
         values, counts = np.unique(column[~np.isnan(column)], return_counts=True)
-        for value, count in zip(map(decimal, values.tolist()), counts.tolist(), strict=True):
-            totals[feature] += value * count
-            squares[feature] += value * value * count
+        [whole], short, places = as_whole_numbers(values)  # these are far quicker than Decimals
+        exact = np.where(short, whole, 0).astype(int).astype(object)
+        exact[~short] = decimals(values[~short]) * 10**places
+        totals[feature] = Decimal((exact * counts).sum()).scaleb(-places)
+        squares[feature] = Decimal((exact * exact * counts).sum()).scaleb(-2 * places)
     return Sums((~np.isnan(rows)).sum(axis=0), totals, squares)
 
 
@@ -46,7 +48,7 @@ class PaperScaling:
     def __init__(self, scaling: Scaling, sums: Sums | None) -> None:
         self.squashes, self.text = scaling.kind == "sigmoid", scaling.text
         varies = scaling.stretch > 0
-        self.weights = decimals(scaling.weights * varies)
+        self.weights = decimals(scaling.used_weights)
         if sums:
             count = sums.known.astype(object)
             self.centre = sums.total / count

@@ -1,5 +1,7 @@
 """Bring features with different units onto one scale, and weight them."""
 
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +22,8 @@ class Summary(NamedTuple):
     deviation: Floats
 
 
-class Scaling(NamedTuple):
+@dataclass
+class Scaling:
     """scaled = (value - centre) * stretch, through the logistic function for `sigmoid`.
 
     Each array has one entry for each feature. A feature that cannot be scaled, because it is
@@ -38,31 +41,58 @@ class Scaling(NamedTuple):
     stretch: Floats
     error: Floats  # rounding has changed the stretch by less than this share
 
+    @cached_property
+    def used_weights(self) -> Floats:
+        """The weights, with 0 for a feature that cannot be scaled."""
+        return self.weights * (self.stretch > 0)
+
+    @cached_property
+    def factors(self) -> Floats:
+        """What a difference of 1 in each number becomes; 0 for words."""
+        factors = np.minimum(self.stretch, FARTHEST / np.maximum(self.weights, 1)) * self.weights
+        return np.where(self.text, 0, factors)
+
+    @cached_property
+    def words(self) -> Ints:
+        """The positions of the text features."""
+        return self.text.nonzero()[0]
+
+    @cached_property
+    def relative_error(self) -> Floats:
+        """The largest share by which scaling and adding up can change a length."""
+        error: Floats = self.error.max(axis=-1)
+        if self.kind == "sigmoid":  # far out, an error in z changes the slope by a larger share
+            error = error * (4 + 2 * ((self.high - self.low) * self.stretch).max(axis=-1))
+        return error + (len(self.weights) + 16) * 2.3e-16
+
+    @property
+    def per_query(self) -> bool:
+        """Whether each query has a scaling of its own."""
+        return self.stretch.ndim > 1
+
     def apply(self, values: Floats) -> Floats:
         """The scaled values."""
         scaled = self.linear(values)
         return logistic(scaled) if self.kind == "sigmoid" else scaled
 
+    @np.errstate(over="ignore")
     def linear(self, values: Floats) -> Floats:
         """The scaled values before any logistic function."""
         offsets = 0 - subtract(self.centre, values, self.size) if self.centre.any() else values
-        with np.errstate(over="ignore"):
-            scaled: Floats = offsets * self.stretch
-        return scaled.clip(-FARTHEST, FARTHEST, out=scaled)
+        return (offsets * self.stretch).clip(-FARTHEST, FARTHEST)
 
+    @np.errstate(over="ignore")
     def weighted(self, values: Floats) -> Floats:
         """The scaled and weighted values. A word counts as 1."""
         scaled = np.where(self.text, 1, self.apply(values))
-        with np.errstate(over="ignore"):
-            weighted: Floats = scaled * (self.weights * (self.stretch > 0))
-        return weighted.clip(-FARTHEST, FARTHEST)
+        return (scaled * self.used_weights).clip(-FARTHEST, FARTHEST)
 
     @np.errstate(over="ignore")
     def gaps(self, rows: Floats, queries: Floats) -> Floats:
         """|row - query| in each feature, scaled and weighted. Words differ by 0 or 1."""
-        if self.text.all():
-            differ: Floats = (rows != queries) * (self.weights * (self.stretch > 0))
-            return differ
+        words = self.words
+        if len(words) == len(self.text):
+            return np.asarray((rows != queries) * self.used_weights)
         gaps = subtract(rows, queries, self.size)  # before scaling, so that no digits are lost
         if self.kind == "sigmoid":
             # For a > b, logistic(a) - logistic(b) = logistic(a) * logistic(-b) * (1 - exp(b - a)).
@@ -72,27 +102,17 @@ class Scaling(NamedTuple):
         else:
             np.abs(gaps, out=gaps)
             gaps *= self.factors
-        if self.text.any():
-            words = self.text
-            weights = (self.weights * (self.stretch > 0))[..., words]
-            gaps[..., words] = (rows[..., words] != queries[..., words]) * weights
+        if len(words):
+            differ = rows[..., words] != queries[..., words]
+            gaps[..., words] = differ * self.used_weights[..., words]
         return gaps
 
-    @property
-    def factors(self) -> Floats:
-        """What a difference of 1 in each feature becomes."""
-        return np.minimum(self.stretch, FARTHEST / np.maximum(self.weights, 1)) * self.weights
-
-    @property
-    def per_query(self) -> bool:
-        """Whether each query has a scaling of its own."""
-        return self.stretch.ndim > 1
-
-    def take(self, queries: Ints | slice) -> "Scaling":
+    def take(self, queries: Ints) -> "Scaling":
         """The scaling of some of the queries."""
         if not self.per_query:
             return self
-        return Scaling(*self[:4], *(table[queries] for table in self[4:]))
+        own = ("low", "high", "centre", "stretch", "error")
+        return replace(self, **{name: getattr(self, name).take(queries, axis=0) for name in own})
 
 
 def logistic(values: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """The training rows with their scaling and metric: everything that a distance depends on."""
 
 import copy
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -52,7 +53,7 @@ class Space:
     def without(self, features: Flags) -> "Space":
         """This space with weight 0 for some features."""
         space = copy.copy(self)
-        space.scaling = self.scaling._replace(weights=self.scaling.weights * ~features)
+        space.scaling = replace(self.scaling, weights=self.scaling.weights * ~features)
         return space
 
     @cached_property
@@ -68,8 +69,10 @@ class Space:
             summary = self.leaving_out.summary(rows, typical)
             same_range = (summary.low == scaling.low).all() and (summary.high == scaling.high).all()
             if scaling.kind in BY_DEVIATION or not same_range:
-                own = fit_scaling(summary, len(self.rows), *scaling[:3])
-                scaling = own._replace(size=scaling.size)
+                own = fit_scaling(
+                    summary, len(self.rows), scaling.kind, scaling.weights, scaling.text
+                )
+                scaling = replace(own, size=scaling.size)
         if self.rows is self.given:
             return Queries(values, scaling, rows)
         return Queries(laid_out(fill(values, typical)), scaling, rows, typical)

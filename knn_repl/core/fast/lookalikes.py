@@ -6,13 +6,11 @@ same scale are added together: 3² + 4² and 5² + 0² get the same signature.
 """
 
 import math
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from knn_repl.core.arrays import Flags, Floats, Ints, changes
-from knn_repl.core.exact import decimal, long_decimals
+from knn_repl.core.exact import as_whole_numbers, decimal, long_decimals
 from knn_repl.core.scaling import BY_DEVIATION, Scaling
 from knn_repl.core.space import Queries, Space
 
@@ -26,7 +24,7 @@ def signatures(
     """A signature for each pair, and whether it is plainly at distance 0. None is under `least`."""
     asked = queries.take(query)
     x, q, scaling = space.values(rows, asked), asked.values, asked.scaling
-    counts = (scaling.weights > 0) & (scaling.stretch > 0)
+    counts = scaling.used_weights > 0
     differs = (x != q) & counts
     own = np.zeros(len(rows), bool)  # whether the query has a scaling that others do not share
     if scaling.per_query:
@@ -65,7 +63,7 @@ def _powers(
     if scaling.text.all():
         sizes, whole = differs * 1.0, differs
     else:
-        (whole_x, whole_q), short = _as_whole_numbers(x, q)
+        (whole_x, whole_q), short, _ = as_whole_numbers(x, q)
         whole = differs & (scaling.text | (short & (scaling.kind != "sigmoid")))
         sizes = np.where(scaling.text, 1, np.abs(whole_x - whole_q)) * whole
     terms = sizes if power in (1, math.inf) else np.rint(sizes**power)
@@ -77,26 +75,12 @@ def _products(
     x: Floats, q: Floats, scaling: Scaling, counts: Flags, own: Flags
 ) -> tuple[list[Floats], Flags]:
     """The whole terms of x·q, x·x and q·q, and the values that do not give whole terms."""
-    (a, b, centre), short = _as_whole_numbers(x, q, np.atleast_2d(scaling.centre))
+    (a, b, centre), short, _ = as_whole_numbers(x, q, np.atleast_2d(scaling.centre))
     a, b = np.where(scaling.text, 1, a - centre), np.where(scaling.text, 1, b - centre)
     short &= (a * a + b * b <= LARGEST_TERM) & ~own[:, None] & (scaling.kind not in BY_DEVIATION)
     whole = counts & (scaling.text | short)
     terms = a * b * ~(scaling.text & (x != q)), a * a, b * b
     return [np.where(whole, table, 0) for table in terms], counts & ~whole
-
-
-def _as_whole_numbers(*tables: Floats) -> tuple[list[Floats], Flags]:
-    """The tables with the decimal point moved to the right, and where all came out whole."""
-    sample = np.concatenate([table[:: len(table) // 16 + 1].ravel() for table in tables])
-    shifts = 10.0 ** np.arange(10)
-    shift = shifts[_shifted(sample, shifts[:, None])[1].sum(axis=1).argmax()]
-    numbers, short = zip(*(_shifted(table, shift) for table in tables), strict=True)
-    return list(numbers), np.logical_and.reduce(np.broadcast_arrays(*short))
-
-
-def _shifted(values: Floats, shift: NDArray[Any]) -> tuple[Floats, Flags]:
-    whole = np.rint(values * shift)
-    return whole, (whole / shift == values) & (np.abs(whole) < 2e15)
 
 
 def _groups(scaling: Scaling) -> tuple[Ints, Ints]:

@@ -9,7 +9,7 @@ import numpy as np
 from knn_repl.core.arrays import Floats, slices
 from knn_repl.core.exact import ROUNDING
 from knn_repl.core.fast.threads import for_each
-from knn_repl.core.metrics import directions, relative_error, turning_error
+from knn_repl.core.metrics import directions, turning_error
 from knn_repl.core.scaling import logistic
 from knn_repl.core.space import Queries, Space
 
@@ -33,7 +33,7 @@ class Points:
         self.space, self.dtype, self.by_angle = space, dtype, space.metric.by_angle
         scaling, power = space.scaling, space.metric.power
         self.power = power if power <= HIGHEST_POWER else math.inf
-        self.weights = scaling.weights * (scaling.stretch > 0)
+        self.weights = scaling.used_weights
         self.numbers = np.flatnonzero(~scaling.text)
         words = {n: np.unique(rows[:, n]) for n in np.flatnonzero(scaling.text * self.weights)}
         most = MOST_AXES if one_hot else 0
@@ -141,7 +141,7 @@ class Points:
         else:
             scaled = rows - self.middle
             scaled *= np.minimum(scaling.factors / self.unit, 1e300)
-        scaled = scaled if not scaling.text.any() else scaled[:, self.numbers]
+        scaled = scaled[:, self.numbers] if len(scaling.words) else scaled
         points[:, :axis] = scaled
         if not -EDGE <= points.min() <= points.max() <= EDGE:
             points.clip(-EDGE, EDGE, out=points)
@@ -160,7 +160,7 @@ class Points:
         Returns the slack, and the ratio between the largest and the smallest such factor.
         """
         shared, own = self.space.scaling, queries.scaling
-        ratio: Floats | float = 1 + 4 * relative_error(shared) + 4 * relative_error(own)
+        ratio: Floats | float = 1 + 4 * shared.relative_error + 4 * own.relative_error
         slack = np.zeros(len(queries.values))
         if queries.typical is not None:  # the rows' missing values are filled differently
             filled = self.space.leaving_out.missing > 0
@@ -182,7 +182,7 @@ class Points:
             rounding = turning_error(shared, np.append(lengths, self.shortest_but_zero))
             return turn + rounding[:-1] + rounding[-1], 1.0
         values = np.abs(queries.values) + np.abs(self.middle)
-        slack += ROUNDING * (values @ (shared.factors * ~shared.text))
+        slack += ROUNDING * (values @ shared.factors)
         if shared.kind == "sigmoid":
             slack += ROUNDING * self.weights.sum()
         return slack, ratio

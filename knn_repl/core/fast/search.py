@@ -97,7 +97,7 @@ class Search:
 
     def _index(self, queries: int, k: int) -> Index | None:
         """The index that suits a job, or None if it is best to measure every row."""
-        features = int(np.count_nonzero(self.space.scaling.factors))
+        features = int(np.count_nonzero(self.space.scaling.used_weights))
         if 2 * k > len(self.rows) or queries * self.rows.size < SMALL_JOB or not features:
             return None
         # 64 bits cost little on a small table, and leave the order of many rows in no doubt.
