@@ -29,6 +29,11 @@ def slices(count: int, size: int) -> list[slice]:
     return [slice(start, start + size) for start in range(0, count, size)]
 
 
+def in_cache(rows: int, features: int) -> list[slice]:
+    """Cut a table's rows into pieces that fit in the processor's cache."""
+    return slices(rows, (1 << 16) // max(features, 1))
+
+
 def laid_out(rows: Floats) -> Floats:
     """The same table in the memory order that suits its shape."""
     return np.asfortranarray(rows) if rows.shape[1] <= NARROW else np.ascontiguousarray(rows)

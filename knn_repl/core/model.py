@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from knn_repl.core import checks, knn
-from knn_repl.core.arrays import Floats, Ints, laid_out, pick, slices
+from knn_repl.core.arrays import Floats, Ints, in_cache, laid_out, pick
 from knn_repl.core.close_votes import in_range
 from knn_repl.core.fast.search import Batch, Search
 from knn_repl.core.metrics import Working
 from knn_repl.core.missing import fill
 from knn_repl.core.ranking import Measured, rank
 from knn_repl.core.rules import Rules
-from knn_repl.core.space import CACHE_CELLS, Queries, Space
+from knn_repl.core.space import Queries, Space
 
 
 class Ranking(NamedTuple):
@@ -55,6 +55,7 @@ class Model(ABC):
         self.space = Space(self.given, rules, self.weights, self.text)
         self.rows, self.scaling = self.space.rows, self.space.scaling
         self.metric = self.space.metric
+        self._last = b"", np.empty(0)  # a query, and its measurements
 
     @abstractmethod
     def trained_on(self, rows: Floats, truth: NDArray[Any], rules: Rules, weights: Floats) -> Self:
@@ -137,10 +138,7 @@ class Model(ABC):
         """Measure every row from one query, and rank those that can be among the first k."""
         checks.ks(range(k, k + 1), len(self.rows))
         space, asked = self._one(query)
-        lengths, errors = np.empty((2, len(self.rows)))
-        for part in slices(len(self.rows), CACHE_CELLS // self.rows.shape[1]):
-            measured = self.metric.lengths(asked.scaling, self.rows[part], asked.values)
-            lengths[part], errors[part] = measured
+        lengths, errors = self._measure(asked)
         (furthest := lengths + errors).partition(k - 1)
         rows = (lengths - errors <= furthest[k - 1]).nonzero()[0]
         rows, query_of = rows[lengths[rows].argsort()], np.zeros(len(rows), int)
@@ -149,6 +147,19 @@ class Model(ABC):
         if (ranked.first_place < ranked.last_place).any():
             ranked = ranked.take(np.lexsort((ranked.rows, ranked.first_place)))
         return Batch(query_of[:1], asked, ranked, space, None)
+
+    def _measure(self, asked: Queries) -> Floats:
+        """Every row's length and rounding error. The last query often returns with another k."""
+        key = asked.values.tobytes() + asked.scaling.weights.tobytes()
+        last_key, measured = self._last
+        if key != last_key:
+            measured = np.empty((2, len(self.rows)))
+            for part in in_cache(*self.rows.shape):
+                measured[0, part], measured[1, part] = self.metric.lengths(
+                    asked.scaling, self.rows[part], asked.values
+                )
+            self._last = key, measured
+        return measured
 
     @cached_property
     def search(self) -> Search:

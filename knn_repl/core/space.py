@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.core.arrays import Flags, Floats, Ints, laid_out, pick, slices
+from knn_repl.core.arrays import Flags, Floats, Ints, in_cache, laid_out, pick, slices
 from knn_repl.core.exact import Decimals, endless_decimals, long_decimals
 from knn_repl.core.leaving_out import LeavingOut
 from knn_repl.core.metrics import metric_for
@@ -15,8 +15,6 @@ from knn_repl.core.missing import fill, typical_values
 from knn_repl.core.paper import PaperScaling, Sums, sums_of
 from knn_repl.core.rules import Rules
 from knn_repl.core.scaling import BY_DEVIATION, Scaling, fit_scaling, summarise
-
-CACHE_CELLS = 1 << 16  # feature values measured at a time
 
 
 class Queries(NamedTuple):
@@ -86,7 +84,7 @@ class Space:
     def measure(self, queries: Queries, query: Ints, rows: Ints) -> tuple[Floats, Floats]:
         """For each pair of a query and a row: the length between them, and its rounding error."""
         lengths, errors = np.empty((2, len(rows)))
-        for part in slices(len(rows), CACHE_CELLS // self.rows.shape[1]):
+        for part in in_cache(len(rows), self.rows.shape[1]):
             asked = queries.take(query[part])
             values = self.values(rows[part], asked)
             lengths[part], errors[part] = self.metric.lengths(asked.scaling, values, asked.values)

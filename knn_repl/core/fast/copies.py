@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from knn_repl.core.arrays import Floats, Ints, by_group, changes, pick, spread_out
+from knn_repl.core.arrays import Floats, Ints, by_group, changes, in_cache, pick, spread_out
 
 FEW_COPIES = 8  # merging pays only when some row has more
 MISSING, OTHER = 3e150, 5e150  # stand-ins, beyond any real value
+MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, as in Fibonacci hashing
 
 
 class Copies:
@@ -54,11 +55,11 @@ class Copies:
 
 def fingerprints(rows: Floats) -> Ints:
     """A number for each row. Equal rows get equal numbers, and different rows very rarely do."""
-    bits = (rows + 0.0).view(np.uint64)  # adding 0 turns -0 into 0
-    mixers = np.arange(1, 2 * rows.shape[1], 2, dtype=np.uint64) ** 7 * np.uint64(
-        0x9E3779B97F4A7C15
-    )
-    prints: Ints = np.einsum("rf,f->r", bits ^ bits >> 31, mixers)
+    mixers = np.arange(1, 2 * rows.shape[1], 2, dtype=np.uint64) ** 7 * MIXER
+    prints = np.empty(len(rows), np.uint64)
+    for part in in_cache(*rows.shape):
+        bits = (rows[part] + 0.0).view(np.uint64)  # adding 0 turns -0 into 0
+        np.einsum("rf,f->r", bits ^ bits >> 31, mixers, out=prints[part])
     return prints
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from knn_repl.core.arrays import Floats, slices
+from knn_repl.core.arrays import Floats, in_cache
 from knn_repl.core.exact import ROUNDING
 from knn_repl.core.fast.threads import for_each
 from knn_repl.core.metrics import directions, turning_error
@@ -73,7 +73,7 @@ class Points:
         def place(part: slice) -> None:
             lengths[part] = self._place(rows[part], out[part], zeros_axis=1)
 
-        for_each(place, slices(len(rows), (1 << 16) // max(self.dimensions, 1)))
+        for_each(place, in_cache(len(rows), self.dimensions))
         return lengths
 
     def of_queries(self, queries: Queries) -> tuple[Floats, Widen]:

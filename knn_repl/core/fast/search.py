@@ -102,7 +102,7 @@ class Search:
             return None
         # 64 bits cost little on a small table, and leave the order of many rows in no doubt.
         precise = self.precise or (k > 20 and len(self.rows) < 3000)
-        key = tree_pays(len(self.rows), features, queries, self.space.metric.power), precise
+        key = tree_pays(len(self.rows), features, queries, k, self.space.metric.power), precise
         if key not in self.indexes:
             self.indexes[key] = self._build(*key, queries)
         return self.indexes[key]
@@ -197,10 +197,12 @@ def _crowded(found: Candidates, k: int) -> bool:
     return len(found.query) > most * queries and (np.bincount(found.query) > most).sum() > queries
 
 
-def tree_pays(rows: int, features: int, queries: int, power: float) -> bool:
+def tree_pays(rows: int, features: int, queries: int, k: int, power: float) -> bool:
     """Whether a tree saves more time than it takes to build."""
-    rows_needed = {1: 250, 2: 400, math.inf: 20}.get(power, 30) * 2 ** min(features, 30)
-    return queries > 200 and rows > rows_needed
+    features = min(features, 30)
+    if power == 2:  # its rival, the matrix product, is quick
+        return queries > 200 and rows > (20 + 2 * k) * 3**features
+    return queries > 200 and rows > {1: 250, math.inf: 20}.get(power, 30) * 2**features
 
 
 def few_kinds(kinds: int, rows: int) -> bool:
