@@ -119,16 +119,19 @@ class _Search:
 
     def try_numbers(self, features: Ints) -> None:
         """Search from the query towards both ends of each feature's range."""
-        self.finest[features] = _finest_steps(self.model.rows[:, features], self.query[features])
-        own = [self.near.dataset.features[n] for n in features]
-        ends = np.array([[feature.low for feature in own], [feature.high for feature in own]])
-        side, place = np.nonzero([ends[0] < self.query[features], ends[1] > self.query[features]])
-        features, ends = features[place], ends[side, place]
+        starts, own = self.query[features], [self.near.dataset.features[n] for n in features]
+        self.finest[features] = _finest_steps(self.model.rows[:, features], starts)
+        lows = np.minimum([feature.low for feature in own], starts)
+        highs = np.maximum([feature.high for feature in own], starts)
         rows: Ints = np.arange(len(self.model.rows))
         if len(rows) > MANY_ROWS:
-            rows = self.mover.within_reach(features, self.query[features], ends, self.near.k)
-        rows = np.broadcast_to(rows, (len(ends), len(rows)))
-        left = Stretches(features, self.query[features], ends, np.zeros(len(ends), bool), rows)
+            rows = self.mover.within_reach(features, lows, highs, self.near.k)
+        side, place = np.nonzero([lows < starts, highs > starts])
+        ends, rows = (
+            np.array([lows, highs])[side, place],
+            np.broadcast_to(rows, (len(side), len(rows))),
+        )
+        left = Stretches(features[place], starts[place], ends, np.zeros(len(ends), bool), rows)
         left = self._unproved(left)
         left = left._replace(flipped=self._try(left, left.ends))
         while len(left.features):
@@ -209,7 +212,7 @@ class _Search:
 def _finest_steps(columns: Floats, query: Floats) -> Floats:
     """1 for whole numbers; else about a hundredth of the smallest gap between two values."""
     gaps = np.diff(np.sort(columns, axis=0), axis=0)
-    smallest = gaps.min(axis=0, where=gaps > 0, initial=np.inf)
+    smallest = np.where(gaps > 0, gaps, np.inf).min(axis=0, initial=np.inf)
     smallest = np.where(smallest < np.inf, smallest, 1)
     whole = (columns == columns.round()).all(axis=0) & (query == query.round())
     return np.where(whole, 1, _power_of_ten(smallest / 99))

@@ -5,21 +5,18 @@ at both ends of a stretch is nearer all along it. That tells which rows are sure
 which may, and so the least and the most votes that each class can get.
 """
 
-from dataclasses import astuple
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from knn_repl.analysis.working import squares
 from knn_repl.core import TIE, Classifier, knn
-from knn_repl.core.arrays import Flags, Floats, Ints, slices
+from knn_repl.core.arrays import Flags, Floats, Ints, in_cache
 from knn_repl.core.exact import ROUNDING
-from knn_repl.core.metrics import turning_error
-from knn_repl.core.scaling import Scaling
+from knn_repl.core.metrics import safe_distance, turning_error
 
 CELLS = 1_000_000  # distances that are held at a time
-PIECES = 32  # of a stretch, when its reach is measured
+PIECES = 32  # of a feature's range, when its reach is measured
 UNSURE = -2  # stands in for a winner that only a real vote can name
 
 
@@ -44,8 +41,10 @@ class Mover:
         sizes = np.nan_to_num(np.abs(query) * model.scaling.factors)
         self.other_sizes = sizes.sum() - sizes  # rounding is a share of the values' sizes too
         self.rest = np.empty(model.rows.shape, order="F")  # what the other features come to
+        self.scaled = np.empty_like(self.rest)
         self.lengths = np.empty(len(model.rows))  # under cosine, those of the rows
-        for some in slices(len(model.rows), CELLS // len(query)):
+        for some in in_cache(*model.rows.shape):
+            self.scaled[some] = model.scaling.weighted(model.rows[some])
             if model.metric.by_angle:
                 sums = model.working(query, model.rows[some])
                 self.squares, row_squares = squares(sums)
@@ -58,16 +57,16 @@ class Mover:
     def distances(self, features: Ints, starts: Floats, ends: Floats, rows: Ints) -> Distances:
         """Each stretch has a feature, a start, an end, and rows to measure."""
         model, features = self.model, features[:, None]
-        scaling = self._scaling(features)
-        rest, own = self.rest[rows, features], scaling.weighted(model.rows[rows, features])
-        start, end = scaling.weighted(starts[:, None]), scaling.weighted(ends[:, None])
+        scaling, cells = model.scaling.of_features(features), rows + len(self.rest) * features
+        rest, own = self.rest.T.take(cells), self.scaled.T.take(cells)
+        start, end = scaling.weighted(np.array([starts, ends])[..., None])
         low, high = np.minimum(start, end), np.maximum(start, end)
         if model.metric.by_angle:
             return self._by_angle(rest, own, start, end, self.squares[features], self.lengths[rows])
 
         def at(value: Floats) -> Floats:
-            pairs = np.moveaxis(np.array([rest, np.abs(own - value)]), 0, -1)
-            return _length(pairs, model.metric.power)
+            pairs = np.array([rest, np.abs(own - value)]).transpose(1, 2, 0)
+            return safe_distance(pairs, model.metric.power)
 
         first = at(start)
         last = first if ends is starts else at(end)
@@ -75,10 +74,6 @@ class Mover:
         most, size = np.maximum(first, last), np.maximum(-low, high)
         size += np.abs(scaling.centre) * scaling.factors + self.other_sizes[features]
         return Distances(first, last, least, most, self.error * most + 2 * ROUNDING * size)
-
-    def _scaling(self, features: Ints) -> Scaling:
-        kind, *parts = astuple(self.model.scaling)
-        return Scaling(kind, *(part[features] for part in parts))
 
     def _by_angle(
         self, rest: Floats, own: Floats, start: Floats, end: Floats, square: Floats, norms: Floats
@@ -94,47 +89,42 @@ class Mover:
         least, most = np.min(extremes, axis=0), np.max(extremes, axis=0)
         return Distances(1 - dots[0] / first, 1 - dots[1] / last, least, most, 2 * error)
 
-    def within_reach(self, features: Ints, starts: Floats, ends: Floats, k: int) -> Ints:
-        """The rows that may vote on any of the stretches: in a long table, a small part.
+    def within_reach(self, features: Ints, lows: Floats, highs: Floats, k: int) -> Ints:
+        """The rows that may vote as each feature moves from low to high: in a long table, few.
 
         The rows that are nearest in the other features show how far the k-th neighbour can be
-        on each piece of a stretch. A row that is further than that, in the moving feature alone
+        on each piece of the range. A row that is further than that, in the moving feature alone
         or in the others alone, does not vote there.
         """
         count = 2000 + 4 * k
         if self.model.metric.by_angle or count > min(len(self.rest), CELLS // PIECES):
             return np.arange(len(self.rest))
         near = np.zeros(len(self.rest), bool)
-        for feature, start, end in zip(features, starts, ends, strict=True):
-            rest, cuts = self.rest[:, feature], np.sort(np.linspace(start, end, PIECES + 1))
+        for feature, low, high in zip(features, lows, highs, strict=True):
+            rest, cuts = self.rest[:, feature], np.linspace(low, high, PIECES + 1)
             rows = np.broadcast_to(rest.argpartition(count - 1)[:count], (PIECES, count))
             far = self.distances(np.full(PIECES, feature), cuts[:-1], cuts[1:], rows)
             reaches = np.partition(far.most + 3 * far.error, k - 1)[:, k - 1]
             if not np.isfinite(reaches).all():
                 return np.arange(len(near))
-            scaled = self._scaling(np.array([feature])).weighted
-            some = np.flatnonzero(rest <= reaches.max())
-            rest, own, kept = rest[some], scaled(self.model.rows[some, feature]), near[some]
-            for (low, high), reach in zip(pairwise(scaled(cuts)), reaches, strict=True):
-                kept |= (rest <= reach) & (own >= low - reach) & (own <= high + reach)
-            near[some] = kept
+            edges = self.model.scaling.of_features(feature).weighted(cuts)
+            above, below = np.r_[edges, np.inf][:, None], np.r_[-np.inf, edges][:, None]
+            touches = (edges[:-1] - reaches <= above) & (edges[1:] + reaches >= below)
+            reach = np.where(touches, reaches, -1).max(axis=1)  # into each space between edges
+            near |= rest <= reach[edges.searchsorted(self.scaled[:, feature])]
         return np.flatnonzero(near)
 
 
 def _without_each_feature(gaps: Floats, power: float) -> Floats:
     """(rows, features): each row's distance if that feature were left out."""
-    whole, largest = _length(gaps, power)[:, None], (np.arange(len(gaps)), gaps.argmax(axis=1))
+    whole, largest = (
+        safe_distance(gaps, power)[:, None],
+        (np.arange(len(gaps)), gaps.argmax(axis=1)),
+    )
     rest: Floats = whole * (1 - (gaps / np.maximum(whole, 1e-308)) ** power) ** (1 / power)
     gaps[largest] = 0  # taking the largest part from the whole would leave only rounding error
-    rest[largest] = _length(gaps, power)
+    rest[largest] = safe_distance(gaps, power)
     return rest
-
-
-def _length(gaps: Floats, power: float) -> Floats:
-    """The distance, worked out in units of the largest gap so that no power overflows."""
-    unit = np.maximum(gaps.max(axis=-1), 1e-308)
-    length: Floats = knn.distance(gaps / unit[..., None], power) * unit
-    return length
 
 
 def possible_voters(far: Distances, k: int) -> tuple[Flags, Flags]:
@@ -144,7 +134,7 @@ def possible_voters(far: Distances, k: int) -> tuple[Flags, Flags]:
     sure, never = np.zeros((2, *far.start.shape), bool)
     for judge in (far.start, far.end):  # each end's k nearest rows are compared with the others
         nearest = np.zeros(judge.shape, bool)
-        np.put_along_axis(nearest, judge.argpartition(k, axis=1)[:, :k], True, axis=1)
+        nearest[np.arange(len(judge))[:, None], judge.argpartition(k, axis=1)[:, :k]] = True
         ahead, behind = nearest, ~nearest
         for at_end in (far.start, far.end):
             low, high = at_end - far.error, at_end + far.error

@@ -79,7 +79,7 @@ class Minkowski(Metric):
         self.name, self.power, self.degree = name, power, 1 if power == math.inf else power
 
     def lengths(self, scaling: Scaling, rows: Floats, queries: Floats) -> tuple[Floats, Floats]:
-        lengths = _lengths(scaling.gaps(rows, queries), self.power)
+        lengths = safe_distance(scaling.gaps(rows, queries), self.power)
         # A difference is off by a share of the query's own values, and the rest by shares of it.
         drift = _dot(np.abs(queries) + scaling.size * 1e-280, scaling.factors)
         return lengths, scaling.relative_error * lengths + (ROUNDING * drift + 1 / FARTHEST)
@@ -89,7 +89,7 @@ class Minkowski(Metric):
         gaps, largest = scaling.gaps(rows, query), self.power == math.inf
         terms = np.minimum(gaps if largest else gaps**self.power, FARTHEST)
         totals = terms.max(axis=-1) if largest else terms.sum(axis=-1)
-        return Working(terms, totals, _lengths(gaps, self.power))
+        return Working(terms, totals, safe_distance(gaps, self.power))
 
     def on_paper(self, scaling: PaperScaling, rows: Floats, queries: Floats) -> Decimals:
         gaps = scaling.gaps(rows, queries)
@@ -159,7 +159,7 @@ def metric_for(setting: str | float) -> Metric:
 def directions(scaling: Scaling, values: Floats) -> tuple[Floats, Floats]:
     """The scaled and weighted rows brought to length 1, and the lengths that they had."""
     weighted = scaling.weighted(values)
-    lengths = _lengths(np.abs(weighted), 2)
+    lengths = safe_distance(np.abs(weighted), 2)
     return weighted / np.where(lengths > 0, lengths, 1)[..., None], lengths
 
 
@@ -175,12 +175,11 @@ def turning_error(scaling: Scaling, lengths: Floats) -> Floats:
 
 
 def _dot(a: Floats, b: Floats) -> Floats:
-    products: Floats = np.einsum("...f,...f->...", a, b)
-    return products
+    return np.asarray(np.einsum("...f,...f->...", a, b))
 
 
 @np.errstate(over="ignore")
-def _lengths(gaps: Floats, power: float) -> Floats:
+def safe_distance(gaps: Floats, power: float) -> Floats:
     """knn.distance, in units of the largest gap wherever a power would overflow or vanish."""
     lengths, limit = np.asarray(knn.distance(gaps, power)), 1e280 ** (1 / power)
     if 1 / limit < lengths.min(initial=1) and lengths.max(initial=1) < limit:

@@ -1,6 +1,6 @@
 """Bring features with different units onto one scale, and weight them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -113,6 +113,11 @@ class Scaling:
             return self
         own = ("low", "high", "centre", "stretch", "error")
         return replace(self, **{name: getattr(self, name).take(queries, axis=0) for name in own})
+
+    def of_features(self, features: Ints) -> "Scaling":
+        """The scaling of some of the features, where all queries share one."""
+        arrays = fields(self)[1:]
+        return replace(self, **{own.name: getattr(self, own.name)[features] for own in arrays})
 
 
 def logistic(values: Floats) -> Floats:
