@@ -117,10 +117,8 @@ class Mover:
 
 def _without_each_feature(gaps: Floats, power: float) -> Floats:
     """(rows, features): each row's distance if that feature were left out."""
-    whole, largest = (
-        safe_distance(gaps, power)[:, None],
-        (np.arange(len(gaps)), gaps.argmax(axis=1)),
-    )
+    whole = safe_distance(gaps, power)[:, None]
+    largest = np.arange(len(gaps)), gaps.argmax(axis=1)
     rest: Floats = whole * (1 - (gaps / np.maximum(whole, 1e-308)) ** power) ** (1 / power)
     gaps[largest] = 0  # taking the largest part from the whole would leave only rounding error
     rest[largest] = safe_distance(gaps, power)

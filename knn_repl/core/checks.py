@@ -52,13 +52,6 @@ def numbered(labels: ArrayLike, classes: Sequence[Any] | None, rows: int) -> tup
     if given.shape != (rows,):
         raise ValueError(f"{rows} rows need {rows} labels, not the shape {given.shape}")
     if classes is None:
-        if (
-            given.dtype.kind == "U"
-            and isinstance(labels, list | tuple)
-            and isinstance(labels[0], str)
-        ):
-            position = {name: number for number, name in enumerate(sorted(set(labels)))}
-            return list(position), np.array([position[name] for name in labels])
         if given.dtype.kind == "i" and 0 <= given.min() <= given.max() < rows:  # no need to sort
             present = np.bincount(given) > 0
             return present.nonzero()[0].tolist(), (present.cumsum() - 1)[given]

@@ -7,10 +7,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knn_repl.core.arrays import Floats, slices
-from knn_repl.core.fast.index import Candidates, Index, Pairs, check_size, kth_in_rows, under
+from knn_repl.core.fast.index import (
+    Candidates,
+    Index,
+    Pairs,
+    check_size,
+    joined,
+    kth_in_rows,
+    under,
+)
 from knn_repl.core.fast.points import Points, Widen
-from knn_repl.core.fast.products import ENOUGH_VARIANCE, principal_axes, sketch_may_pay
-from knn_repl.core.fast.tree import similar_first
+from knn_repl.core.fast.products import (
+    ENOUGH_VARIANCE,
+    principal_axes,
+    similar_first,
+    sketch_may_pay,
+)
 
 TILE = 1 << 17  # scores or coordinates worked on at a time
 STEPS = 500  # coarse coordinates run from -STEPS to STEPS...
@@ -45,7 +57,7 @@ class Gaps(Index):
         points = self.points
         if points.power != 1 or not sketch_may_pay(points, len(rows), queries):
             return None
-        sample = points.sample(rows, 600)
+        sample = points.plain_points(rows[:: max(1, len(rows) // 600)])
         axes, share = principal_axes(sample, min(32, points.plain // 2))
         if share < ENOUGH_VARIANCE:
             return None
@@ -79,7 +91,7 @@ class Gaps(Index):
         if self.sums is not None:  # and adding up has rounded too
             limits += 1e-5 * np.abs(asked[:, : self.points.plain]).sum(axis=1) / self.step
         if (limits > good).any():
-            pairs = Pairs.joined([pairs, self._in_full(asked, bounds, limits, good)])
+            pairs = joined([pairs, self._in_full(asked, bounds, limits, good)], len(asked))
         return pairs.best(k, lambda kth: self.limit(kth, widen))
 
     def _bounds(self, asked: Floats) -> NDArray[Any]:

@@ -30,11 +30,6 @@ class Pairs(NamedTuple):
     rows: Ints
     scores: Floats
 
-    @staticmethod
-    def joined(parts: Iterable["Pairs"]) -> "Pairs":
-        """Several lists of pairs as one."""
-        return Pairs(*map(np.concatenate, zip(*parts, strict=True)))
-
     def kth(self, k: int) -> Floats:
         """For each query, a score that k of its rows do not exceed."""
         return _Sorted(self).kth(k)
@@ -125,6 +120,15 @@ def kth_in_rows(scores: NDArray[Any], k: int) -> Floats:
     floats = scores.astype(np.result_type(scores, np.float32))
     floats.partition(k - 1, axis=1)
     return floats[:, k - 1]
+
+
+def joined(parts: Iterable[Pairs], queries: int) -> Pairs:
+    """Several lists of pairs as one, unless that grows too long."""
+    found, count = [], 0
+    for pairs in parts:
+        found.append(pairs)
+        check_size(count := count + len(pairs.query), queries, 2)
+    return Pairs(*map(np.concatenate, zip(*found, strict=True)))
 
 
 def check_size(pairs: int, queries: int, most: int = 1) -> None:

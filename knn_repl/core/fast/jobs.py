@@ -8,9 +8,10 @@ import numpy as np
 from knn_repl.core import checks
 from knn_repl.core.arrays import Floats, Ints, Progress
 from knn_repl.core.fast import threads
-from knn_repl.core.fast.search import Batch
+from knn_repl.core.fast.search import Batch, Search
 from knn_repl.core.missing import fill
 from knn_repl.core.model import Model
+from knn_repl.core.space import Space
 
 WORK_FOR_THREADS = 1.5e8  # feature differences; ranking one neighbour costs as much as 6,000
 
@@ -18,7 +19,7 @@ Kind = TypeVar("Kind", bound=Model)
 Result = TypeVar("Result")
 Work = Callable[[Kind, Batch], Result]
 Job = Iterator[tuple[Ints, Result]]  # a lazy search: the positions of some queries, and a result
-Part = tuple[Kind, Floats | None, Ints]  # a model, some queries for it, and their positions
+Part = tuple[Search, Floats | None, Ints]  # a search, some queries for it, and their positions
 
 
 def answers(
@@ -47,17 +48,12 @@ def jobs(
     With no queries, every training row is asked about while it is left out. Uniform votes need
     only the order of the rows, so then the work gets true distances only with `measure`.
     """
-
-    def job(asked: Kind, batches: Iterator[Batch]) -> Job[Result]:
-        for batch in batches:
-            which = positions[batch.which]
-            yield which, work(asked, batch._replace(which=which))
-
     checks.ks(ks, len(model.rows) - (queries is None))
     measure = measure or model.rules.voting != "uniform"
-    for asked, values, which in _rounds(model) if queries is None else _by_unknowns(model, queries):
-        for batches in asked.search.jobs(values, which, ks[-1], measure):
-            yield job(asked, batches)
+    parts = _rounds(model) if queries is None else _by_unknowns(model, queries)
+    for search, values, which in parts:
+        for batches in search.jobs(values, positions[which], ks[-1], measure):
+            yield ((batch.which, work(model, batch)) for batch in batches)
 
 
 def run(
@@ -73,30 +69,28 @@ def run(
     # for each batch can double the time.
     np.empty(30 << 20, np.uint8)
     done, large = 0, queries / rounds * (model.rows.size + 6000 * k) > WORK_FOR_THREADS
-    ahead = 16 if model.rows.size < 1e7 else 2  # a waiting job keeps its model in memory
     with threads.plain_blas():  # its own threads would fight ours, and crawl on a busy machine
-        for which, result in threads.run(jobs, large, ahead):
+        for which, result in threads.run(jobs, large):
             yield which, result
             done += len(which)
             progress(done / queries)
 
 
-def _rounds(model: Kind) -> Iterator[Part[Kind]]:
-    """The rows to leave out, each with the model that is quickest to ask about it."""
+def _rounds(model: Model) -> Iterator[Part]:
+    """The rows to leave out, each with the search that is quickest for it."""
     which = None
     for table, which in model.space.leaving_out.rounds():
-        yield model.trained_on(table, model.truth, model.rules, model.weights), None, which
+        yield Search(Space(table, model.rules, model.weights, model.text)), None, which
     if which is None:
-        yield model, None, np.arange(len(model.rows))
+        yield model.search, None, np.arange(len(model.rows))
 
 
-def _by_unknowns(model: Kind, queries: Floats) -> Iterator[Part[Kind]]:
-    """The queries that leave the same features unknown, with a model that ignores those."""
+def _by_unknowns(model: Model, queries: Floats) -> Iterator[Part]:
+    """The queries that leave the same features unknown, with a search that ignores those."""
     if not checks.has_unknowns(queries, model.rows.shape[1]):
-        yield model, queries, np.arange(len(queries))
+        yield model.search, queries, np.arange(len(queries))
         return
     patterns, pattern_of = np.unique(np.isnan(queries), axis=0, return_inverse=True)
     for number, unknown in enumerate(patterns):
         which = np.flatnonzero(pattern_of.ravel() == number)
-        blind = model.changed(weights=model.weights * ~unknown)
-        yield blind, fill(queries[which], model.rows[0]), which
+        yield Search(model.space.without(unknown)), fill(queries[which], model.rows[0]), which

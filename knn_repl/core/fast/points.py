@@ -56,25 +56,22 @@ class Points:
 
     def of_rows(self, rows: Floats, out: Floats) -> None:
         """Write the training rows' points into zeros of the shape (rows, dimensions)."""
-        lengths = self.place(rows, out)
-        self.shortest, self.shortest_but_zero = lengths.min(), lengths[lengths > 0].min(initial=1)
-
-    def sample(self, rows: Floats, count: int) -> Floats:
-        """The points of about so many rows, on the axes that have no cap."""
-        some = rows[:: max(1, len(rows) // count)]
-        points = np.zeros((len(some), self.dimensions), self.dtype)
-        self.place(some, points)
-        return points[:, : self.plain]
-
-    def place(self, rows: Floats, out: Floats) -> Floats:
-        """Write some points. Under cosine, return the lengths that the rows had."""
         lengths = np.ones(len(rows))
 
         def place(part: slice) -> None:
             lengths[part] = self._place(rows[part], out[part], zeros_axis=1)
 
         for_each(place, in_cache(len(rows), self.dimensions))
-        return lengths
+        if self.by_angle:
+            self.shortest = lengths.min()
+            self.shortest_but_zero = lengths[lengths > 0].min(initial=1)
+
+    def plain_points(self, rows: Floats) -> Floats:
+        """The points of any rows, on the axes that have no cap."""
+        points = np.zeros((len(rows), self.dimensions), self.dtype)
+        for part in in_cache(*points.shape):
+            self._place(rows[part], points[part], zeros_axis=1)
+        return points[:, : self.plain]
 
     def of_queries(self, queries: Queries) -> tuple[Floats, Widen]:
         """The queries' points, and how much further than the k-th row a search must look."""
@@ -142,9 +139,7 @@ class Points:
             scaled = rows - self.middle
             scaled *= np.minimum(scaling.factors / self.unit, 1e300)
         scaled = scaled[:, self.numbers] if len(scaling.words) else scaled
-        points[:, :axis] = scaled
-        if not -EDGE <= points.min() <= points.max() <= EDGE:
-            points.clip(-EDGE, EDGE, out=points)
+        points[:, :axis] = scaled.clip(-EDGE, EDGE, out=scaled)
         for feature, codes in self.spread.items():  # different words then differ on two axes
             word = _positions(codes, rows[:, feature])
             points[np.arange(len(rows)), axis + word] = weights[:, feature]

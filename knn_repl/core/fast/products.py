@@ -7,10 +7,18 @@ from functools import partial
 import numpy as np
 
 from knn_repl.core.arrays import Flags, Floats, Ints, slices
-from knn_repl.core.fast.index import Candidates, Index, Limit, Pairs, check_size, kth_in_rows, under
+from knn_repl.core.fast.index import (
+    Candidates,
+    Index,
+    Limit,
+    Pairs,
+    check_size,
+    joined,
+    kth_in_rows,
+    under,
+)
 from knn_repl.core.fast.points import Points, Widen
 from knn_repl.core.fast.threads import for_each
-from knn_repl.core.fast.tree import cells, similar_first
 
 TILE = 1 << 19  # scores computed at a time, so that they stay in the processor's cache
 WORK = 1e10  # multiplications for one batch of queries
@@ -55,12 +63,12 @@ class Products(Index):
             most = np.maximum(kth + 6 * self.error * squares[some], 0) * (1 + 6 * self.error)
             return self.limit(most, widen, some)
 
-        found, count = [], 0
-        for tile in slices(len(asked), self.height(k)):
-            for pairs in self.scan(asked[tile], factors[tile], k, partial(limit, some=tile)):
-                found.append(pairs._replace(query=pairs.query + tile.start))
-                check_size(count := count + len(pairs.query), len(asked), 2)
-        return Pairs.joined(found).best(k, limit)
+        parts = (
+            pairs._replace(query=pairs.query + tile.start)
+            for tile in slices(len(asked), self.height(k))
+            for pairs in self.scan(asked[tile], factors[tile], k, partial(limit, some=tile))
+        )
+        return joined(parts, len(asked)).best(k, limit)
 
     def height(self, k: int) -> int:
         """How many queries to scan at a time. Tall tiles multiply faster."""
@@ -133,8 +141,8 @@ class Sketched(Products):
 
         for_each(sketch, slices(len(rows), 2000))
         leading = self.sketches[:, : min(LEADING, axes.shape[1])]
-        self.rows, self.sizes = cells(leading, CELL)
-        leading, starts = leading.take(self.rows, axis=0), self.sizes.cumsum() - self.sizes
+        self.rows, starts = similar_first(leading, CELL), np.arange(0, len(rows), CELL)
+        leading, self.sizes = leading.take(self.rows, axis=0), np.diff(starts, append=len(rows))
         low, high, total = (
             fold.reduceat(leading, starts).T.copy() for fold in (np.minimum, np.maximum, np.add)
         )
@@ -148,9 +156,7 @@ class Sketched(Products):
         return np.column_stack([along, rest, squares * (1 - 8 * self.error), np.ones_like(rest)])
 
     def order(self, queries: Floats) -> Ints:
-        points = np.zeros((len(queries), self.points.dimensions), self.points.dtype)
-        self.points.place(queries, points)
-        return similar_first(points[:, : self.points.plain] @ self.axes[:, :LEADING], HEIGHT)
+        return similar_first(self.points.plain_points(queries) @ self.axes[:, :LEADING], HEIGHT)
 
     def height(self, k: int) -> int:
         return HEIGHT
@@ -165,10 +171,8 @@ class Sketched(Products):
         yield (pairs := under(scores, limits))._replace(rows=rows.take(pairs.rows))
 
         reach = np.minimum((limits + 32 * self.error * sketch[:, -2]) * (1 + 32 * self.error), 1e37)
-        rows = self.rows[
-            ((self._to_cells(sketch) <= reach[:, None]).any(axis=0) & ~first).repeat(self.sizes)
-        ]
-        rows = self._within(sketch, reach, rows)
+        cells = (self._to_cells(sketch) <= reach[:, None]).any(axis=0) & ~first
+        rows = self._within(sketch, reach, self.rows[cells.repeat(self.sizes)])
         for part in slices(len(rows), TILE // 4 // len(asked)):
             pairs = under(self.scores(asked, factors, self.table.take(rows[part], axis=0)), limits)
             yield pairs._replace(rows=rows[part].take(pairs.rows))
@@ -199,6 +203,16 @@ class Sketched(Products):
         return rows[best <= 0]
 
 
+def similar_first(points: Floats, size: int) -> Ints:
+    """An order of the points in which each run of `size` holds similar ones."""
+    if len(points) <= size:
+        return np.arange(len(points))
+    half = -(-len(points) // size) // 2 * size
+    order = points[:, points[:: len(points) // 64 + 1].var(axis=0).argmax()].argpartition(half)
+    parts = order[:half], order[half:]
+    return np.concatenate([part[similar_first(points[part], size)] for part in parts])
+
+
 def principal_axes(sample: Floats, count: int) -> tuple[Floats, float]:
     """Axes at right angles along which the points vary most, and their share of the variance."""
     centred = (sample - sample.mean(axis=0)).astype(np.float32)
@@ -215,7 +229,8 @@ def product_index(points: Points, rows: Floats, queries: int) -> Products:
     """Use sketches if the job is large, and a few axes hold most of the variance."""
     count = min(128, max(8, points.plain // 5))
     if sketch_may_pay(points, len(rows), queries):
-        axes, share = principal_axes(points.sample(rows, 6 * count + 200), count)
+        sample = points.plain_points(rows[:: max(1, len(rows) // (6 * count + 200))])
+        axes, share = principal_axes(sample, count)
         if share > ENOUGH_VARIANCE:
             return Sketched(points, rows, np.linalg.qr(axes.astype(float))[0])
     return Products(points, rows)

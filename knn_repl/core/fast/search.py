@@ -72,8 +72,6 @@ class Search:
 
         Without `measure`, the distances may be stand-ins that are only in the right order.
         """
-        if values is None:
-            self.space.left_out(which[:1])  # prepare once, before any thread needs it
         count, wanted = len(which), k + (values is None)
         if self.few_kinds:
             index, size = None, FEW_QUERIES

@@ -146,10 +146,8 @@ def _running_sums(
     values: Floats | Ints, query: Ints, counter: Ints | int, counters: int, places: Ints, ks: range
 ) -> Floats:
     """For each k, add up the values whose place is at most k: (counters, ks, queries)."""
-    queries, steps = (
-        int(query[-1]) + 1,
-        len(ks) + 1,
-    )  # the last step takes the places beyond every k
+    queries = int(query[-1]) + 1
+    steps = len(ks) + 1  # the last step takes the places beyond every k
     step = np.minimum(np.maximum(places - ks.start, 0), len(ks))
     cells = (step * counters + counter) * queries + query
     sums = np.bincount(cells, values, steps * counters * queries).astype(float, copy=False)

@@ -13,17 +13,13 @@ from knn_repl.core.arrays import slices
 
 CORES = min(os.cpu_count() or 1, 16)
 WORKER = "knn_repl"  # how our threads' names begin
+AHEAD = 2  # jobs for each core that are prepared while earlier ones run
 
 Result = TypeVar("Result")
 
 
-def run(
-    jobs: Iterable[Iterator[Result]], in_threads: bool = True, ahead: int = 2
-) -> Iterator[Result]:
-    """The results of all the jobs, in order. A job is a lazy iterator whose steps are short.
-
-    Up to `ahead` jobs for each core are prepared while earlier ones run.
-    """
+def run(jobs: Iterable[Iterator[Result]], in_threads: bool = True) -> Iterator[Result]:
+    """The results of all the jobs, in order. A job is a lazy iterator whose steps are short."""
     if not in_threads or CORES == 1 or threading.current_thread().name.startswith(WORKER):
         yield from chain.from_iterable(jobs)
         return
@@ -40,7 +36,7 @@ def run(
     try:
         for job in jobs:
             running.append(pool.submit(list, takewhile(lambda _: not stopped.is_set(), job)))
-            while running and (len(running) > ahead * CORES or running[0].done()):
+            while running and (len(running) > AHEAD * CORES or running[0].done()):
                 yield from finish_oldest()
         while running:
             yield from finish_oldest()

@@ -3,7 +3,15 @@
 import numpy as np
 
 from knn_repl.core.arrays import Floats, Ints, slices
-from knn_repl.core.fast.index import Candidates, Index, Pairs, check_size, kth_in_rows, under
+from knn_repl.core.fast.index import (
+    Candidates,
+    Index,
+    Pairs,
+    check_size,
+    joined,
+    kth_in_rows,
+    under,
+)
 from knn_repl.core.fast.points import Points, Widen
 
 LEAF = 32  # a leaf holds at most this many rows, and at least half as many
@@ -40,26 +48,6 @@ def sheared(columns: Floats) -> Floats:
     return tilted
 
 
-def cells(points: Floats, size: int) -> tuple[Ints, Ints]:
-    """The points' numbers, in compact cells of at most `size`; and the size of each cell."""
-    depth = ((len(points) - 1) // size).bit_length()
-    size = -(-len(points) >> depth)
-    columns = points.take(np.arange(size << depth), axis=0, mode="wrap").T.copy()
-    order, _ = halve(columns, depth, np.full(len(columns), np.inf))
-    sizes = (order < len(points)).reshape(-1, size).sum(axis=1)
-    return order[order < len(points)], sizes[sizes > 0]
-
-
-def similar_first(points: Floats, size: int) -> Ints:
-    """An order of the points in which each run of `size` holds similar ones."""
-    if len(points) <= size:
-        return np.arange(len(points))
-    half = -(-len(points) // size) // 2 * size
-    order = points[:, points[:: len(points) // 64 + 1].var(axis=0).argmax()].argpartition(half)
-    parts = order[:half], order[half:]
-    return np.concatenate([part[similar_first(points[part], size)] for part in parts])
-
-
 class Tree(Index):
     """Cuts the rows in half again and again, and skips every box that is too far from a query."""
 
@@ -94,17 +82,15 @@ class Tree(Index):
             source, child, _ = under(self._to_boxes(axes, query, box, level, step), limits[query])
             query, box = query[source], (box[source] << step) + child
             check_size(len(box) * self.leaf, len(asked), 8)
-        found, count = [], 0
-        for part in slices(len(box), TILE // self.leaf):
+
+        def in_leaves(part: slice) -> Pairs:
             some, leaves = query[part], box[part]
-            source, place, scores = under(
-                self._to_rows(axes, some, leaves, self.leaf), limits[some]
-            )
-            found.append(
-                Pairs(some.take(source), (leaves * self.leaf).take(source) + place, scores)
-            )
-            check_size(count := count + len(source), len(asked), 2)
-        best = Pairs.joined(found).best(k, lambda kth: self.limit(kth, widen))
+            scores = self._to_rows(axes, some, leaves, self.leaf)
+            source, place, scores = under(scores, limits[some])
+            return Pairs(some.take(source), (leaves * self.leaf).take(source) + place, scores)
+
+        pairs = joined(map(in_leaves, slices(len(box), TILE // self.leaf)), len(asked))
+        best = pairs.best(k, lambda kth: self.limit(kth, widen))
         return best._replace(rows=self.rows.take(best.rows))
 
     def _home(self, axes: Floats, depth: int) -> Ints:
