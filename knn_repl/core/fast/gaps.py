@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from knn_repl.core.arrays import Floats, slices
+from knn_repl.core.arrays import Floats, in_cache, slices
 from knn_repl.core.fast.index import (
     Candidates,
     Index,
     Pairs,
     check_size,
-    joined,
     kth_in_rows,
     under,
 )
@@ -24,7 +23,7 @@ from knn_repl.core.fast.products import (
     sketch_may_pay,
 )
 
-TILE = 1 << 17  # scores or coordinates worked on at a time
+TILE = 1 << 18  # scores worked on at a time
 STEPS = 500  # coarse coordinates run from -STEPS to STEPS...
 RUN = 32  # ...so that this many gaps can be added up in 16 bits
 
@@ -84,15 +83,12 @@ class Gaps(Index):
         bounds = self._bounds(asked)
         # Rows with good bounds are probably near, so their full scores give a tight limit.
         good = kth_in_rows(bounds, min(len(self.table), k if self.sums is None else 4 * k))
-        pairs = self._in_full(asked, bounds, good)
-        limits = self.limit(pairs.kth(k), widen) * (1.001 / self.step)
+        limits = self.limit(self._in_full(asked, bounds, good).kth(k), widen) * (1.001 / self.step)
         if self.coarse:  # rounding moves each gap by up to a step
             limits += 1.01 * (len(self.columns) if self.points.power == 1 else 1)
         if self.sums is not None:  # and adding up has rounded too
             limits += 1e-5 * np.abs(asked[:, : self.points.plain]).sum(axis=1) / self.step
-        if (limits > good).any():
-            pairs = joined([pairs, self._in_full(asked, bounds, limits, good)], len(asked))
-        return pairs.best(k, lambda kth: self.limit(kth, widen))
+        return self._in_full(asked, bounds, limits).best(k, lambda kth: self.limit(kth, widen))
 
     def _bounds(self, asked: Floats) -> NDArray[Any]:
         """A score in steps for every query and row."""
@@ -100,7 +96,7 @@ class Gaps(Index):
         runs = slices(axes, RUN if self.points.power == 1 else axes)
         bounds = np.empty((len(asked), len(self.table)), asked.dtype if runs[1:] else rough.dtype)
         width = -(-len(self.table) // -(-len(self.table) // 16384))
-        for some in slices(len(asked), 2 * TILE // width):
+        for some in slices(len(asked), TILE // width):
             for rows in slices(len(self.table), width):
                 tile = bounds[some, rows]
                 total, gaps = np.empty((2, *tile.shape), rough.dtype)
@@ -123,18 +119,13 @@ class Gaps(Index):
             out[:] = self.words[word, rows] != asked[:, self.points.plain + word, None]
             out *= self.word_terms[word]
 
-    def _in_full(
-        self, asked: Floats, bounds: NDArray[Any], most: Floats, above: Floats | None = None
-    ) -> Pairs:
-        """The pairs whose bounds lie in a range, with their full scores."""
+    def _in_full(self, asked: Floats, bounds: NDArray[Any], most: Floats) -> Pairs:
+        """The pairs whose bounds are at most their query's limit, with their full scores."""
         limits = np.minimum(most, 32767) if bounds.dtype == np.int16 else most
-        query, rows, found = under(bounds, limits.astype(bounds.dtype))
-        if above is not None:
-            new = found > above.take(query)
-            query, rows = query[new], rows[new]
+        query, rows, _ = under(bounds, limits.astype(bounds.dtype))
         check_size(len(rows), len(asked), 2)
         points, scores = self.points, np.empty(len(rows), asked.dtype)
-        for part in slices(len(scores), TILE // points.dimensions):
+        for part in in_cache(len(scores), points.dimensions):
             gaps = self.table.take(rows[part], axis=0)
             gaps -= asked.take(query[part], axis=0)
             gaps[:, points.plain :] = np.minimum(np.abs(gaps[:, points.plain :]), points.caps)
