@@ -127,10 +127,8 @@ class _Search:
         if len(rows) > MANY_ROWS:
             rows = self.mover.within_reach(features, lows, highs, self.near.k)
         side, place = np.nonzero([lows < starts, highs > starts])
-        ends, rows = (
-            np.array([lows, highs])[side, place],
-            np.broadcast_to(rows, (len(side), len(rows))),
-        )
+        ends = np.array([lows, highs])[side, place]
+        rows = np.broadcast_to(rows, (len(ends), len(rows)))
         left = Stretches(features[place], starts[place], ends, np.zeros(len(ends), bool), rows)
         left = self._unproved(left)
         left = left._replace(flipped=self._try(left, left.ends))

@@ -155,9 +155,8 @@ class Model(ABC):
         if key != last_key:
             measured = np.empty((2, len(self.rows)))
             for part in in_cache(*self.rows.shape):
-                measured[0, part], measured[1, part] = self.metric.lengths(
-                    asked.scaling, self.rows[part], asked.values
-                )
+                found = self.metric.lengths(asked.scaling, self.rows[part], asked.values)
+                measured[0, part], measured[1, part] = found
             self._last = key, measured
         return measured
 

@@ -137,6 +137,16 @@ def hard_tables(name=None):
             3,
             {"scale": "zscore", "metric": 3, "equidistant": "all"},
         ),
+        "Leave-one-out with a median that jumps, 8,400 x 4": (
+            np.c_[np.resize([0, 1] * 10 + [np.nan], 8400), dice.normal(size=(8400, 3))],
+            3,
+            {"missing": "fill"},
+        ),
+        "Leave-one-out with hamming on measurements, 10,000 x 4": (
+            dice.normal(size=(10_000, 4)),
+            3,
+            {"metric": "hamming"},
+        ),
     }
     return jobs[name] if name else list(jobs)
 

@@ -8,6 +8,9 @@ import pytest
 
 from knn_repl.core import TIE, Classifier, Regressor, Rules, evaluation, splits
 from knn_repl.core.fast import tally, threads
+from knn_repl.core.fast.points import Points
+from knn_repl.core.fast.tree import Tree
+from knn_repl.core.space import Queries
 
 ROWS, QUERIES = 200, 12
 METRICS = ["euclidean", "manhattan", "chebyshev", 3, 9, "cosine", "hamming"]
@@ -135,6 +138,24 @@ def test_many_classes_and_many_ks_are_counted_in_pieces(monkeypatch):
 def test_copies_are_found_whatever_the_sizes_of_the_features(sizes):
     rows = np.random.default_rng(0).integers(2, size=(200, 3)) * sizes
     assert len(Classifier(rows, np.arange(200) % 3).search.rows) == 8
+
+
+def test_a_tree_starts_each_query_among_rows_with_its_own_words():
+    dice = np.random.default_rng(0)
+    table = np.c_[dice.normal(size=51_000), dice.integers(4, size=(51_000, 2))]
+    space = Classifier(table[1000:], np.arange(50_000) % 3, Rules("none"), text=[0, 1, 1]).space
+    tree = Tree(Points(space, space.rows, np.float32, one_hot=False), space.rows)
+    asked, _ = tree.points.of_queries(Queries(table[:1000], space.scaling))
+    reach = tree.points.length(tree._kth_near_home(asked.T.copy(), 5)) * tree.points.unit
+    assert (reach > 0.99).sum() <= 3  # another word is 1 away
+
+
+def test_a_full_batch_with_many_candidates_keeps_its_queries_apart():
+    dice = np.random.default_rng(0)
+    rows, queries = dice.normal(size=(20_000, 3)), dice.normal(size=(5000, 3))
+    model = Regressor(rows, rows[:, 0])
+    expected = [model.estimate(query, 50).value for query in queries[::250]]
+    assert model.predict(queries, 50)[::250] == pytest.approx(expected)
 
 
 def test_threads_keep_the_order_of_their_jobs(monkeypatch):

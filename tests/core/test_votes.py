@@ -1,6 +1,7 @@
 """The rules of a vote: examples, invariants and scikit-learn."""
 
 import doctest
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 import knn_repl.core
-from knn_repl.core import TIE, Classifier, Regressor, Rules, knn
+from knn_repl.core import TIE, Classifier, Regressor, Rules, exact, knn, paper
 from knn_repl.core.metrics import metric_for
 from knn_repl.core.rules import CHOICES
 from tests.core.test_exactness import awkward_case
@@ -101,6 +102,21 @@ def test_nearest_cannot_settle_a_tie_between_equally_near_classes():
 def test_bad_arguments_name_the_rule(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_query_that_returns_with_an_unknown_value_is_measured_again():
+    model = Classifier([[0, 0], [9, 1]], ["A", "B"], Rules("none"))
+    assert [model.classify([x, 1], 1).winner for x in (0, np.nan, 0)] == ["A", "B", "A"]
+
+
+def test_sums_on_paper_are_exact_for_short_and_long_decimals():
+    values = [0.1, 0.1, -2.25, 1 / 3, 1e15 + 0.5, 1e150, 3e-290, 7.0]
+    with exact.endless_decimals():
+        sums = paper.sums_of(np.array([[*values, np.nan], [np.nan] * 9]).T)
+    written = [Fraction(repr(value)) for value in values]
+    assert sums.known.tolist() == [8, 0]
+    assert list(map(Fraction, sums.total)) == [sum(written), 0]
+    assert list(map(Fraction, sums.squares)) == [sum(value**2 for value in written), 0]
 
 
 def test_ties_name_sorts_numbers_as_numbers():

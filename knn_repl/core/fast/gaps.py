@@ -7,14 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knn_repl.core.arrays import Floats, in_cache, slices
-from knn_repl.core.fast.index import (
-    Candidates,
-    Index,
-    Pairs,
-    check_size,
-    kth_in_rows,
-    under,
-)
+from knn_repl.core.fast.index import Candidates, Index, Pairs, check_size, kth_in_rows, under
 from knn_repl.core.fast.points import Points, Widen
 from knn_repl.core.fast.products import (
     ENOUGH_VARIANCE,
@@ -47,9 +40,8 @@ class Gaps(Index):
         self.words = self.table[:, points.plain :].T.copy()
         terms = points.caps / self.step if self.coarse else points.score(points.caps)
         self.word_terms = terms.astype(self.columns.dtype)
-        self.batch = int(
-            max(4, min(512, (1 << 22) / len(rows), 1e9 / len(rows) / (len(self.columns) + 1)))
-        )
+        most = min(512, (1 << 22) / len(rows), 1e9 / len(rows) / (len(self.columns) + 1))
+        self.batch = max(4, int(most))
 
     def _groups(self, rows: Floats, queries: int) -> Floats | None:
         """A matrix that adds up similar features, if they are similar enough."""

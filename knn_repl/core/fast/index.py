@@ -11,6 +11,7 @@ from knn_repl.core.arrays import Flags, Floats, Ints, spread_out
 from knn_repl.core.fast.points import Points, Widen
 
 MOST_PAIRS = 1 << 19  # of a query and a row, held at a time
+MOST_QUERIES = 1 << 12  # of a batch: with a score and a position, its number must fit in 63 bits
 
 Limit = Callable[[Floats], Floats]  # from each query's k-th score to the highest that may matter
 
@@ -29,6 +30,15 @@ class Pairs(NamedTuple):
     query: Ints
     rows: Ints
     scores: Floats
+
+    @staticmethod
+    def joined(parts: Iterable["Pairs"], queries: int) -> "Pairs":
+        """Several lists of pairs as one, unless that grows too long."""
+        found, count = [], 0
+        for pairs in parts:
+            found.append(pairs)
+            check_size(count := count + len(pairs.query), queries, 2)
+        return Pairs(*map(np.concatenate, zip(*found, strict=True)))
 
     def kth(self, k: int) -> Floats:
         """For each query, a score that k of its rows do not exceed."""
@@ -91,7 +101,7 @@ class Index(ABC):
     """An index may propose too many rows, which costs time. It never leaves one out."""
 
     points: Points
-    batch: int  # how many queries to search at a time
+    batch = MOST_QUERIES  # how many queries to search at a time
 
     @abstractmethod
     def candidates(self, asked: Floats, k: int, widen: Widen) -> Candidates:
@@ -120,15 +130,6 @@ def kth_in_rows(scores: NDArray[Any], k: int) -> Floats:
     floats = scores.astype(np.result_type(scores, np.float32))
     floats.partition(k - 1, axis=1)
     return floats[:, k - 1]
-
-
-def joined(parts: Iterable[Pairs], queries: int) -> Pairs:
-    """Several lists of pairs as one, unless that grows too long."""
-    found, count = [], 0
-    for pairs in parts:
-        found.append(pairs)
-        check_size(count := count + len(pairs.query), queries, 2)
-    return Pairs(*map(np.concatenate, zip(*found, strict=True)))
 
 
 def check_size(pairs: int, queries: int, most: int = 1) -> None:

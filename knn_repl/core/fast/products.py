@@ -7,16 +7,7 @@ from functools import partial
 import numpy as np
 
 from knn_repl.core.arrays import Flags, Floats, Ints, slices
-from knn_repl.core.fast.index import (
-    Candidates,
-    Index,
-    Limit,
-    Pairs,
-    check_size,
-    joined,
-    kth_in_rows,
-    under,
-)
+from knn_repl.core.fast.index import Candidates, Index, Limit, Pairs, check_size, kth_in_rows, under
 from knn_repl.core.fast.points import Points, Widen
 from knn_repl.core.fast.threads import for_each
 
@@ -24,7 +15,7 @@ TILE = 1 << 19  # scores computed at a time, so that they stay in the processor'
 WORK = 1e10  # multiplications for one batch of queries
 HEIGHT = 128  # similar queries that share the rows which sketches leave
 LARGEST_GROUP = 64
-LEADING, CELL = 8, 200  # a cell holds up to so many rows, which are close on the leading axes
+LEADING, CELL = 8, 200  # a cell holds so many rows, which are close on the leading axes
 WINDOW = 1500  # rows that a sketch tries first
 ENOUGH_VARIANCE = 0.7  # sketches pay if their axes hold this share of it
 
@@ -68,7 +59,7 @@ class Products(Index):
             for tile in slices(len(asked), self.height(k))
             for pairs in self.scan(asked[tile], factors[tile], k, partial(limit, some=tile))
         )
-        return joined(parts, len(asked)).best(k, limit)
+        return Pairs.joined(parts, len(asked)).best(k, limit)
 
     def height(self, k: int) -> int:
         """How many queries to scan at a time. Tall tiles multiply faster."""

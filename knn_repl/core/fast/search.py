@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_repl.core.arrays import Flags, Floats, Ints, by_group, changes, pick
+from knn_repl.core.arrays import Floats, Ints, by_group, changes, pick
 from knn_repl.core.fast.copies import Copies, alike_for, find_copies
 from knn_repl.core.fast.gaps import Gaps
 from knn_repl.core.fast.index import MOST_PAIRS, Candidates, Index, TooManyError
@@ -79,9 +79,10 @@ class Search:
             size = min(index.batch, MOST_PAIRS // (2 * wanted))
         else:
             size = min(2000, MOST_PAIRS // len(self.rows))
-        order = index.order(self.space.rows[which] if values is None else values) if index else None
-        for part in even_parts(count, max(size, 1)):
-            some = np.arange(count)[part] if order is None else order[part]
+        order: Ints = np.arange(count)
+        if index:
+            order = index.order(self.space.rows[which] if values is None else values)
+        for some in (order[part] for part in even_parts(count, max(size, 1))):
             asked = None if values is None else pick(values, some)
             yield self._search(asked, which[some], k, count if index else 0, measure)
 
@@ -164,24 +165,19 @@ class Search:
         if own is not None:
             counts -= rows == own[query]
             query, rows, counts = query[counts > 0], rows[counts > 0], counts[counts > 0]
-        unclear = ~clear[query]
-        stops = query[unclear][self.most_pairs :: self.most_pairs].tolist()
+        stops = query[~clear[query]][self.most_pairs :: self.most_pairs].tolist()
         for first, end in pairwise(sorted({0, *stops, len(which)})):
             part = slice(*query.searchsorted([first, end]))
             asked = queries if end - first == len(which) else queries.take(np.arange(first, end))
-            pairs = self._measured(
-                asked, query[part] - first, rows[part], counts[part], unclear[part]
-            )
-            yield Batch(
-                which[first:end], asked, rank(self.space, asked, pairs, k), self.space, copies
-            )
+            found = Candidates(query[part] - first, rows[part], clear[first:end])
+            ranked = rank(self.space, asked, self._measured(asked, found, counts[part]), k)
+            yield Batch(which[first:end], asked, ranked, self.space, copies)
 
-    def _measured(
-        self, queries: Queries, query: Ints, rows: Ints, counts: Ints, unclear: Flags
-    ) -> Measured:
+    def _measured(self, queries: Queries, found: Candidates, counts: Ints) -> Measured:
         """Measure and sort the unclear pairs. For the others, any rising lengths will do."""
+        query, rows, clear = found
         pairs = Measured(query, rows, counts, np.arange(1.0, len(rows) + 1), np.zeros(len(rows)))
-        if len(some := unclear.nonzero()[0]):
+        if len(some := np.flatnonzero(~clear[query])):
             lengths, errors = self.space.measure(queries, query[some], rows[some])
             order = lengths.argsort()
             order = order[by_group(query[some[order]])]

@@ -3,15 +3,7 @@
 import numpy as np
 
 from knn_repl.core.arrays import Floats, Ints, slices
-from knn_repl.core.fast.index import (
-    Candidates,
-    Index,
-    Pairs,
-    check_size,
-    joined,
-    kth_in_rows,
-    under,
-)
+from knn_repl.core.fast.index import Candidates, Index, Pairs, check_size, kth_in_rows, under
 from knn_repl.core.fast.points import Points, Widen
 
 LEAF = 32  # a leaf holds at most this many rows, and at least half as many
@@ -52,7 +44,7 @@ class Tree(Index):
     """Cuts the rows in half again and again, and skips every box that is too far from a query."""
 
     def __init__(self, points: Points, rows: Floats) -> None:
-        self.points, self.count, self.batch = points, len(rows), 5000
+        self.points, self.count = points, len(rows)
         self.depth = ((len(rows) - 1) // LEAF).bit_length()
         self.leaf = -(-len(rows) >> self.depth)
         self.caps = np.r_[np.full(points.plain, np.inf), points.caps].astype(points.dtype)
@@ -89,7 +81,7 @@ class Tree(Index):
             source, place, scores = under(scores, limits[some])
             return Pairs(some.take(source), (leaves * self.leaf).take(source) + place, scores)
 
-        pairs = joined(map(in_leaves, slices(len(box), TILE // self.leaf)), len(asked))
+        pairs = Pairs.joined(map(in_leaves, slices(len(box), TILE // self.leaf)), len(asked))
         best = pairs.best(k, lambda kth: self.limit(kth, widen))
         return best._replace(rows=self.rows.take(best.rows))
 
