@@ -125,7 +125,7 @@ def under(scores: NDArray[Any], limits: NDArray[Any]) -> Pairs:
 
 def kth_in_rows(scores: NDArray[Any], k: int) -> Floats:
     """For each row, a score that k of its scores do not exceed, and not many more than k."""
-    while (half := scores.shape[1] // 2) >= max(8 * k, 200):  # much cheaper than a partition
+    while (half := scores.shape[1] // 2) >= max(4 * k, 200):  # much cheaper than a partition
         scores = np.minimum(scores[:, :half], scores[:, half : 2 * half])
     floats = scores.astype(np.result_type(scores, np.float32))
     floats.partition(k - 1, axis=1)

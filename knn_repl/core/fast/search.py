@@ -100,9 +100,7 @@ class Search:
         if 2 * k > len(self.rows) or queries * self.rows.size < SMALL_JOB or not features:
             return None
         features += len(self.space.scaling.words)  # a tree gains less from cutting between words
-        # 64 bits cost little on a small table, and leave the order of many rows in no doubt.
-        precise = self.precise or (k > 20 and len(self.rows) < 3000)
-        key = tree_pays(len(self.rows), features, queries, k, self.space.metric.power), precise
+        key = tree_pays(len(self.rows), features, queries, k, self.space.metric.power), self.precise
         if key not in self.indexes:
             self.indexes[key] = self._build(*key, queries)
         return self.indexes[key]

@@ -35,8 +35,7 @@ class Count(NamedTuple):
         """For each k: how many had the truth among m leaders (key m), or a wrong winner (-1)."""
         size = self.leaders.sum(axis=0, dtype=np.min_scalar_type(len(self.leaders)))
         hit = (self.leaders & (self.classes == truth)[:, None]).any(axis=0)
-        found = {m: hit & (size == m) for m in range(1, min(int(size.max()), 2) + 1)}
-        found |= {m: hit & (size == m) for m in np.unique(size[hit & (size > 2)]).tolist()}
+        found = {m: hit & (size == m) for m in {1, *np.unique(size[hit & (size > 1)]).tolist()}}
         found[-1] = ~hit & (size == 1)
         return {m: flags.sum(axis=1, dtype=np.int32) for m, flags in found.items()}
 
