@@ -158,6 +158,12 @@ def test_a_full_batch_with_many_candidates_keeps_its_queries_apart():
     assert model.predict(queries, 50)[::250] == pytest.approx(expected)
 
 
+def test_the_cores_share_a_large_job_even_if_it_fits_in_one_batch(monkeypatch):
+    monkeypatch.setattr(threads, "CORES", 2)
+    assert threads.even_parts(1500, 2048, large=True) == [slice(0, 768), slice(768, 1536)]
+    assert threads.even_parts(1500, 2048, large=False) == [slice(0, 2048)]
+
+
 def test_threads_keep_the_order_of_their_jobs(monkeypatch):
     monkeypatch.setattr(threads, "CORES", 3)
     jobs = (iter(range(start, start + 10)) for start in range(0, 200, 10))

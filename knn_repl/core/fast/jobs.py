@@ -13,7 +13,7 @@ from knn_repl.core.missing import fill
 from knn_repl.core.model import Model
 from knn_repl.core.space import Space
 
-WORK_FOR_THREADS = 1.5e8  # feature differences; ranking one neighbour costs as much as 6,000
+NEIGHBOUR_COST = 6000  # ranking one neighbour takes as long as so many feature differences
 
 Kind = TypeVar("Kind", bound=Model)
 Result = TypeVar("Result")
@@ -68,9 +68,10 @@ def run(
     # Freeing one large block teaches Linux's allocator to keep memory between batches. Fresh pages
     # for each batch can double the time.
     np.empty(30 << 20, np.uint8)
-    done, large = 0, queries / rounds * (model.rows.size + 6000 * k) > WORK_FOR_THREADS
+    done, work = 0, queries / rounds * (model.rows.size + NEIGHBOUR_COST * k)
+    ahead = 16 if model.rows.size < 1e7 else 2  # a waiting job keeps its model in memory
     with threads.plain_blas():  # its own threads would fight ours, and crawl on a busy machine
-        for which, result in threads.run(jobs, large):
+        for which, result in threads.run(jobs, work > threads.LARGE_JOB, ahead):
             yield which, result
             done += len(which)
             progress(done / queries)

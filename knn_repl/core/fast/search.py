@@ -18,7 +18,7 @@ from knn_repl.core.fast.gaps import Gaps
 from knn_repl.core.fast.index import MOST_PAIRS, Candidates, Index, TooManyError
 from knn_repl.core.fast.points import Points
 from knn_repl.core.fast.products import product_index
-from knn_repl.core.fast.threads import even_parts
+from knn_repl.core.fast.threads import LARGE_JOB, even_parts
 from knn_repl.core.fast.tree import Tree
 from knn_repl.core.ranking import Measured, Ranked, rank
 from knn_repl.core.space import Queries, Space
@@ -82,7 +82,8 @@ class Search:
         order: Ints = np.arange(count)
         if index:
             order = index.order(self.space.rows[which] if values is None else values)
-        for some in (order[part] for part in even_parts(count, max(size, 1))):
+        large = count > size or count * self.rows.size > LARGE_JOB
+        for some in (order[part] for part in even_parts(count, max(size, 1), large)):
             asked = None if values is None else pick(values, some)
             yield self._search(asked, which[some], k, count if index else 0, measure)
 

@@ -13,13 +13,18 @@ from knn_repl.core.arrays import slices
 
 CORES = min(os.cpu_count() or 1, 16)
 WORKER = "knn_repl"  # how our threads' names begin
-AHEAD = 2  # jobs for each core that are prepared while earlier ones run
+LARGE_JOB = 1.5e8  # feature differences; a smaller job gains nothing from threads
 
 Result = TypeVar("Result")
 
 
-def run(jobs: Iterable[Iterator[Result]], in_threads: bool = True) -> Iterator[Result]:
-    """The results of all the jobs, in order. A job is a lazy iterator whose steps are short."""
+def run(
+    jobs: Iterable[Iterator[Result]], in_threads: bool = True, ahead: int = 2
+) -> Iterator[Result]:
+    """The results of all the jobs, in order. A job is a lazy iterator whose steps are short.
+
+    Up to `ahead` jobs for each core are prepared while earlier ones run.
+    """
     if not in_threads or CORES == 1 or threading.current_thread().name.startswith(WORKER):
         yield from chain.from_iterable(jobs)
         return
@@ -36,7 +41,7 @@ def run(jobs: Iterable[Iterator[Result]], in_threads: bool = True) -> Iterator[R
     try:
         for job in jobs:
             running.append(pool.submit(list, takewhile(lambda _: not stopped.is_set(), job)))
-            while running and (len(running) > AHEAD * CORES or running[0].done()):
+            while running and (len(running) > ahead * CORES or running[0].done()):
                 yield from finish_oldest()
         while running:
             yield from finish_oldest()
@@ -45,9 +50,9 @@ def run(jobs: Iterable[Iterator[Result]], in_threads: bool = True) -> Iterator[R
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def even_parts(count: int, size: int) -> list[slice]:
-    """Cut range(count) into parts of at most `size`, so that the cores get equal shares."""
-    if size < count < 8 * CORES * size:
+def even_parts(count: int, size: int, large: bool) -> list[slice]:
+    """Cut range(count) into parts of at most `size`. The cores share a large job equally."""
+    if large:
         even = math.ceil(count / CORES / math.ceil(count / CORES / size))
         size = min(size, even + -even % 128)  # the tiles of a search stay whole
     return slices(count, size)
