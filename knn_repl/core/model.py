@@ -144,7 +144,7 @@ class Model(ABC):
         rows, query_of = rows[lengths[rows].argsort()], np.zeros(len(rows), int)
         pairs = Measured(query_of, rows, query_of + 1, lengths[rows], errors[rows])
         ranked = rank(space, asked, pairs, k)
-        if (ranked.first_place < ranked.last_place).any():
+        if np.count_nonzero(ranked.first_place < ranked.last_place):
             ranked = ranked.take(np.lexsort((ranked.rows, ranked.first_place)))
         return Batch(query_of[:1], asked, ranked, space, None)
 

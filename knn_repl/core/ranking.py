@@ -54,10 +54,10 @@ def rank(space: Space, queries: Queries, pairs: Measured, k: int) -> Ranked:
     distances, maybe_zero = metric.of_lengths(lengths), new_query & (lengths <= errors)
     errors = metric.of_lengths(lengths + errors) - distances if metric.by_angle else errors
     ranked = Ranked(query, rows, copies, distances, errors, *_places(query, apart, copies))
-    if ranked.first_place.max() > k:
+    if np.count_nonzero(ranked.first_place > k):  # much quicker than any() on a few values
         wanted = np.flatnonzero(ranked.first_place <= k)
         ranked, apart, maybe_zero = ranked.take(wanted), apart[wanted], maybe_zero[wanted]
-    if apart.all() and not maybe_zero.any():
+    if apart.all() and not np.count_nonzero(maybe_zero):
         return ranked
     return _settled(space, queries, ranked, apart, maybe_zero, k)
 
