@@ -61,7 +61,8 @@ def _is_tidy(file: DataFile) -> bool:
     padding = (b" " + sep, sep + b" ", b"\n ", b" \n", b' "', b'" ', "，".encode())
     if special or ragged or file.options.keep or b" " in sep:
         return False
-    return not any(part in file.source.data for part in padding)
+    data = file.source.data  # one byte is far quicker to look for than two
+    return not any(all(byte in data for byte in part) and part in data for part in padding)
 
 
 def _is_as_written(file: DataFile, column: int) -> bool:

@@ -71,8 +71,10 @@ class Axis(NamedTuple):
 
     def cells(self, values: Floats, count: int) -> Ints:
         """Which of `count` equal cells each value falls in."""
-        found = (values - self.low) * (count / self.span) + 1e-9  # so that rounding moves no point
-        return found.clip(0, count - 1).astype(int)
+        found = np.asarray(values - self.low)
+        found *= count / self.span
+        found += 1e-9  # so that rounding moves no point
+        return found.clip(0, count - 1, out=found).astype(np.int32)
 
     def centres(self, count: int) -> Floats:
         """The value at the middle of each cell."""

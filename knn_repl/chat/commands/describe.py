@@ -45,7 +45,9 @@ def rows(chat: Context, arguments: Arguments) -> Replies:
     """Some rows, raw or as distances see them."""
     dataset, words = chat.state.dataset, arguments.without("scaled").words
     scaled = len(words) < len(arguments.words)
-    lines = np.sort(np.concatenate([dataset.lines, dataset.questions]))
+    lines = np.insert(
+        dataset.lines, dataset.lines.searchsorted(dataset.questions), dataset.questions
+    )
     start, stop = _chosen(lines, " ".join(words) or "10")
     stop = min(stop, start + MOST_ON_SCREEN) if chat.abridged else stop
     table = row_table(dataset, lines[start:stop], chat.state.model if scaled else None)
