@@ -10,6 +10,7 @@ import pytest
 
 from knn_repl.datasets.options import Hints, ReadOptions
 from knn_repl.datasets.reading import rows as row_reader
+from knn_repl.datasets.reading.bulk import load_counts
 from knn_repl.datasets.reading.columns import cell_values
 from knn_repl.datasets.reading.datafile import DataFile
 from knn_repl.datasets.reading.grid import Grid
@@ -86,7 +87,20 @@ def test_what_numpy_reads_is_what_parse_number_reads(mark):
     dice = random.Random(0)
     junk = ["".join(dice.choices("0123456789.,-+e _", k=dice.randint(1, 7))) for _ in range(2000)]
     floats = [repr(dice.gauss() * 10 ** dice.randint(-8, 22)) for _ in range(500)]
-    edges = ["inf", "1e151", "255", "256", "32767", "32768", "-32769", "1" * 30, "0x1", "NA"]
+    edges = [
+        "inf",
+        "1e151",
+        "9999",
+        "65546",
+        "75536",
+        "007",
+        "32767",
+        "32768",
+        "-32769",
+        "1" * 30,
+        "0x1",
+        "NA",
+    ]
     edges += ["-nan", "+NaN", *map(chr, range(0x80, 0x110000, 997))]
     plain = 0
     for cell in [
@@ -95,7 +109,7 @@ def test_what_numpy_reads_is_what_parse_number_reads(mark):
         *(text.replace(".", mark) for text in floats),
     ]:
         grid = Grid(Dialect("\t"), 2, [], mark)
-        if grid.add_lines(f"1\t{cell}\n".encode(), 1):
+        if grid.add_lines(line := f"1\t{cell}\n".encode(), np.array([len(line)])):
             np.testing.assert_array_equal(grid.columns()[1], cell_values([cell], mark))
             plain += 1
     assert plain > 800
@@ -148,6 +162,32 @@ def test_reading_many_lines_at_once_changes_nothing(sep, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(Grid, "add_lines", lambda *_: False)
             assert reading(path) == at_once, seed
+
+
+@pytest.mark.parametrize("sep", [b",", b"\t", b" "])
+def test_counts_are_taken_only_if_they_are_written_exactly_so(sep):
+    dice, taken = random.Random(0), 0
+    for _ in range(1500):
+        cells = [b"%d" % dice.randrange(10 ** dice.randint(1, 4)) for _ in range(9)]
+        text = bytearray(b"".join(sep.join(cells[n : n + 3]) + b"\n" for n in (0, 3, 6)))
+        for _ in range(dice.randint(0, 3)):
+            at = dice.randrange(len(text) - 1)
+            text[at : at + dice.randint(0, 1)] = dice.choice([b"", b"0", b"7", b"-", b"\n", sep])
+        lines = bytes(text).splitlines(keepends=True)
+        found = load_counts(bytes(text), sep, np.array(list(map(len, lines))), 3)
+        if found is not None:
+            assert [sep.join(b"%d" % n for n in row) + b"\n" for row in found.T] == lines
+            taken += 1
+    assert 400 < taken < 1000
+
+
+def test_a_wide_table_of_counts_is_shared_among_the_cores():
+    pixels = np.random.default_rng(0).integers(256, size=(4000, 500))
+    lines = [",".join(map(str, row)) for row in pixels.tolist()]
+    lines[3900] = "12o" + lines[3900].lstrip("0123456789")
+    file = DataFile(Path(write("\n".join(lines))))
+    assert file.columns[0].typos == ((3900, "12o"),)
+    np.testing.assert_array_equal(file.matrix(list(range(1, 500))), pixels[:, 1:])
 
 
 def test_more_words_than_a_small_integer_can_count():

@@ -1,8 +1,6 @@
 """Collect rows in one array. A cell of text is stored as its place in a list of spellings."""
 
-import io
 import re
-import warnings
 from collections import defaultdict
 from functools import cache, partial
 from itertools import count, islice, pairwise, repeat
@@ -10,8 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from knn_repl.core.arrays import Ints
+from knn_repl.datasets.reading.bulk import load, load_counts
 from knn_repl.datasets.reading.columns import Coded, Numbers
-from knn_repl.datasets.reading.numbers import LARGEST, MISSING
+from knn_repl.datasets.reading.numbers import MISSING
 from knn_repl.datasets.reading.tokens import Dialect, Row
 
 NAN = b"+nAn"  # numpy reads this as missing; its odd spelling lets us put the original text back
@@ -29,28 +29,12 @@ class Grid:
         self.codes = {place: _new_codes() for place in as_text}
         self.complete = True  # or else earlier blocks hold numbers where there should be text
 
-    def add_lines(self, text: bytes, lines: int) -> bool:
-        """Add many lines at once, if each is plainly one row."""
-        sep = self.dialect.delimiter.encode()
-        spaced = sep != b" " and b'"' in text and b" " in text and b' "' in text
-        if spaced and re.search(rb'[%b\n] +"' % re.escape(sep), b"\n" + text):
-            return False  # numpy takes a quote after a space for an ordinary character
-        converters: dict[int, Any] = {p: codes.__getitem__ for p, codes in self.codes.items()}
-        plain = self._with_points(_filled(text, self.missing, sep))
-        if plain is not text:
-            converters = {place: cache(partial(self._code, place)) for place in self.codes}
-        # Repeat a line. If the last one leaves a quote open, the copy vanishes, and that shows.
-        plain += plain[: plain.index(b"\n") + 1]
-        options = {"quotechar": '"', "converters": converters}
-        # Small whole numbers are read twice as fast, but numpy may then take 空 for a digit.
-        for kind in (np.uint8, np.int16, np.float64) if plain.isascii() else (np.float64,):
-            block = _load(
-                plain, self._with_points(sep), (lines + 1, self.width), dtype=kind, **options
-            )
-            if block is not None and not self._has_bare_line(text, block[:-1].T):
-                self.blocks.append(block[:-1].T.copy())
-                return True
-        return False
+    def add_lines(self, text: bytes, sizes: Ints) -> bool:
+        """Add lines of these sizes at once, if each is plainly one row."""
+        block = self._counts(text, sizes)
+        block = self._any_rows(text, len(sizes)) if block is None else block
+        self.blocks += [] if block is None else [block]
+        return block is not None
 
     def add_rows(self, rows: list[Row]) -> None:
         """Add rows that are already cut into cells."""
@@ -66,12 +50,44 @@ class Grid:
         table = enumerate(np.hstack(self.blocks))
         return [_coded(own, list(self.codes[p])) if p in self.codes else own for p, own in table]
 
+    def _counts(self, text: bytes, sizes: Ints) -> Numbers | None:
+        """The quickest way, for lines of small whole numbers."""
+        codes_fit = sum(map(len, self.codes.values())) < 20_000  # into a block of 16 bits
+        sep = self.dialect.delimiter.encode()
+        if not codes_fit or (block := load_counts(text, sep, sizes, self.width)) is None:
+            return None
+        for place, codes in self.codes.items():
+            lookup = np.bincount(block[place])
+            lookup[lookup > 0] = [codes[str(value)] for value in np.flatnonzero(lookup)]
+            block[place] = lookup[block[place]]
+        return block
+
+    def _any_rows(self, text: bytes, lines: int) -> Numbers | None:
+        """Lines of numbers, missing values and text, with or without quotes."""
+        sep = self.dialect.delimiter.encode()
+        spaced = sep != b" " and b'"' in text and b" " in text and b' "' in text
+        if spaced and re.search(rb'[%b\n] +"' % re.escape(sep), b"\n" + text):
+            return None  # numpy takes a quote after a space for an ordinary character
+        converters: dict[int, Any] = {p: codes.__getitem__ for p, codes in self.codes.items()}
+        plain = self._with_points(_filled(text, self.missing, sep))
+        if plain is not text:
+            converters = {place: cache(partial(self._code, place)) for place in self.codes}
+        # Repeat a line. If the last one leaves a quote open, the copy vanishes, and that shows.
+        plain, shape = plain + plain[: plain.index(b"\n") + 1], (lines + 1, self.width)
+        options = {"quotechar": '"', "converters": converters}
+        # Small whole numbers are read twice as fast, but numpy may then take 空 for a digit.
+        for kind in (np.int16, np.float64) if plain.isascii() else (np.float64,):
+            block = load(plain, self._with_points(sep), shape, dtype=kind, **options)
+            if block is not None and not self._has_bare_line(text, block[:-1].T):
+                return block[:-1].T.copy()
+        return None
+
     def _put_numbers(self, block: Numbers, columns: list[Any], places: list[int]) -> None:
         """Read some columns together. If that fails, halve them to find those that hold text."""
         cells = [cell for place in places for cell in columns[place]]
         self.missing = min(map(str.encode, MISSING.intersection(cells)), default=self.missing)
         line = ";".join(["nan" if cell in MISSING else cell for cell in cells]).encode()
-        values = None if b"\n" in line else _load(self._with_points(line), b";", (1, len(cells)))
+        values = None if b"\n" in line else load(self._with_points(line), b";", (1, len(cells)))
         if values is not None:
             block[places] = values.reshape(len(places), -1)
         elif len(places) > 1:
@@ -102,18 +118,6 @@ class Grid:
 def is_empty(cells: Cells) -> bool:
     """Whether a column holds nothing at all."""
     return not any(cells.spellings) if isinstance(cells, Coded) else bool(np.isnan(cells).all())
-
-
-def _load(text: bytes, sep: bytes, shape: tuple[int, int], **options: Any) -> Numbers | None:
-    """Numbers in so many rows and columns, or None if numpy finds anything else."""
-    options |= {"delimiter": sep.decode(), "comments": None, "ndmin": 2, "max_rows": shape[0]}
-    try:
-        with warnings.catch_warnings(action="error"):  # some versions only warn of 1.5 as an int
-            found: Numbers = np.loadtxt(io.BytesIO(text), encoding="utf-8", **options)
-    except (ValueError, OverflowError, Warning):
-        return None
-    too_large = found.dtype.kind == "f" and (np.abs(found) > LARGEST).any()
-    return found if found.shape == shape and not too_large else None
 
 
 def _filled(text: bytes, missing: bytes | None, sep: bytes) -> bytes:

@@ -23,7 +23,7 @@ from knn_repl.language import Term, _, ngettext
 from knn_repl.refusal import Refusal
 from knn_repl.wording import listing
 
-SMALL, BLOCK = 1 << 13, 1 << 18  # bytes; blocks grow while numpy can read them, and else shrink
+SMALL, BLOCK = 1 << 13, 1 << 22  # bytes; blocks grow while numpy can read them, and else shrink
 
 
 class Rows:
@@ -112,12 +112,12 @@ class Rows:
         like_row = layout.repeated and all(is_number(name) or is_missing(name) for name in names)
         if like_row and layout.repeated in text:  # numpy would not notice this copy of the header
             return None
-        if len(written := np.flatnonzero(np.diff(ends, prepend=-1) > 1)) < len(ends):
+        if len(written := np.flatnonzero((sizes := np.diff(ends, prepend=-1)) > 1)) < len(ends):
             text = b"".join(line for line in io.BytesIO(text) if line != b"\n")
         trailing = layout.dialect.delimiter.encode() + b"\n"
         if self.ragged and text.count(trailing) == len(written):  # a separator ends every row
-            text = text.replace(trailing, b"\n")
-        return written if text and grid.add_lines(text, len(written)) else None
+            text, sizes = text.replace(trailing, b"\n"), sizes - (len(trailing) - 1)
+        return written if text and grid.add_lines(text, sizes[written]) else None
 
     def _one_by_one(self, start: int, end: int, first: int) -> tuple[dict[int, Row], int]:
         """A block's rows by line, and its end, which a quoted line break may have moved."""
