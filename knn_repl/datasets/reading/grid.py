@@ -32,9 +32,10 @@ class Grid:
     def add_lines(self, text: bytes, sizes: Ints) -> bool:
         """Add lines of these sizes at once, if each is plainly one row."""
         block = self._counts(text, sizes)
-        block = self._any_rows(text, len(sizes)) if block is None else block
-        self.blocks += [] if block is None else [block]
-        return block is not None
+        if block is None and (block := self._any_rows(text, len(sizes))) is None:
+            return False
+        self.blocks.append(block)
+        return True
 
     def add_rows(self, rows: list[Row]) -> None:
         """Add rows that are already cut into cells."""
